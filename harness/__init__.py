@@ -1,0 +1,1 @@
+"""The engine: suites, documents, models, judges, metrics, the runner and the gate."""

@@ -1,0 +1,1 @@
+"""Sentences, words, numbers and chunks, in any script."""

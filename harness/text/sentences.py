@@ -1,0 +1,98 @@
+"""Sentences and paragraphs, with their places in the text."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+import regex
+import sentencex
+
+from sumgate.harness.text.words import WORD, count_words, first_words, is_blank
+
+# sentencex keeps a quotation in one piece however long it is. Past this it is split anyway.
+_LONGEST_QUOTATION_WORDS = 60
+_BLANK_LINE = regex.compile(r"\n[^\S\n]*\n")
+# Breaks that sentencex passes over: list items, headings, and CJK stops amid Latin text.
+_HARD_BREAK = regex.compile(
+    r"\n[^\S\n]*\n|\n(?=[^\S\n]*(?:[-*•]|#+|\d{1,3}[.)])\s)|(?<=[。！？])(?![”’」』）。！？])"
+)
+_STOP = regex.compile(r"(?<=[\p{Ll}\d)\]]{3}[.!?][\"”’]?)\s+(?=[\"“‘]?\p{Lu})")
+_CLAUSE_BREAK = regex.compile(r"(?<=[;:,，；、])\s*(?!\d)|\n")
+_ENDS_SENTENCE = regex.compile(r"[\p{Sentence_Terminal}…][\p{Pe}\p{Pf}\"'*_]*$")
+
+
+class Span(NamedTuple):
+    """Character offsets into a text."""
+
+    start: int
+    end: int
+
+    def of(self, text: str) -> str:
+        return text[self.start : self.end]
+
+
+def _stripped(text: str, spans: Iterable[Span]) -> Iterator[Span]:
+    for span in spans:
+        piece = span.of(text)
+        if piece.strip():
+            start = span.start + len(piece) - len(piece.lstrip())
+            yield Span(start, span.start + len(piece.rstrip()))
+
+
+def _split_at(pattern: regex.Pattern[str], text: str, span: Span) -> Iterator[Span]:
+    cuts = [span.start + match.end() for match in pattern.finditer(span.of(text))]
+    return _stripped(text, map(Span, [span.start, *cuts], [*cuts, span.end]))
+
+
+def paragraph_spans(text: str) -> list[Span]:
+    return list(_split_at(_BLANK_LINE, text, Span(0, len(text))))
+
+
+def sentence_spans(text: str) -> list[Span]:
+    """Spans that hold, between them, every character but white space."""
+    spans: list[Span] = []
+    for block in _split_at(_HARD_BREAK, text, Span(0, len(text))):
+        found = sentencex.get_sentence_boundaries("en", block.of(text))
+        starts = [block.start, *(block.start + each["start_index"] for each in found[1:])]
+        for span in _stripped(text, map(Span, starts, [*starts[1:], block.end])):
+            too_long = count_words(span.of(text)) > _LONGEST_QUOTATION_WORDS
+            spans.extend(_split_at(_STOP, text, span) if too_long else [span])
+    return spans
+
+
+def split_sentences(text: str) -> list[str]:
+    """The sentences that hold a letter or a digit."""
+    return [s for span in sentence_spans(text) if not is_blank(s := span.of(text))]
+
+
+def bounded_spans(text: str, max_words: int) -> list[Span]:
+    """Sentence spans, with those over `max_words` split at clauses or, failing that, words."""
+    spans: list[Span] = []
+    for sentence in sentence_spans(text):
+        if count_words(sentence.of(text)) <= max_words:
+            spans.append(sentence)
+            continue
+        room = 0
+        for clause in _split_at(_CLAUSE_BREAK, text, sentence):
+            words = list(WORD.finditer(text, clause.start, clause.end))
+            for first in range(0, len(words), max_words):
+                run = words[first : first + max_words]
+                if len(run) <= room:
+                    spans[-1] = Span(spans[-1].start, run[-1].end())
+                    room -= len(run)
+                else:
+                    spans.append(Span(run[0].start(), run[-1].end()))
+                    room = max_words - len(run)
+    return spans
+
+
+def trim_to_words(text: str, max_words: int) -> str:
+    """End the text at the last whole sentence within `max_words`.
+
+    When even the first sentence is longer, it is cut at the limit.
+    """
+    head = first_words(text, max_words)
+    if head == text:
+        return text
+    ends = [span.end for span in sentence_spans(text) if span.end <= len(head)]
+    whole = [end for end in ends if _ENDS_SENTENCE.search(text[max(0, end - 8) : end])]
+    return text[: (whole or ends or [len(head)])[-1]]

@@ -1,0 +1,70 @@
+"""Words for counting, and terms for matching."""
+
+import unicodedata
+from collections.abc import Callable
+from functools import cache, lru_cache
+
+import regex
+
+# These scripts put no space between words, so each character stands for one.
+_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+WORD = regex.compile(rf"[{_UNSPACED}][\p{{M}}\p{{P}}]*|[^\s{_UNSPACED}]+")
+_TOKEN = regex.compile(
+    rf"[{_UNSPACED}]\p{{M}}*|[[\p{{L}}\p{{M}}\p{{Nd}}]--[{_UNSPACED}]]+", regex.VERSION1
+)
+_ASCII_SEPARATORS = {code: " " for code in range(128) if not chr(code).isalnum()}
+_LETTER = regex.compile(r"\p{L}")
+_LATIN = regex.compile(r"\p{Latin}")
+
+STOPWORDS = frozenset(
+    """a about after also am an and any are as at be because been before being both but by can
+    could d did do does during each for from had has have having he her here hers him his how i if
+    in into is it its just ll m may me might more most must my of on onto or other our out over re
+    s she should so some such t than that the their them then there these they this those through
+    to too under until up us ve very was we were what when where which while who whom whose why
+    will with would you your""".split()  # noqa: SIM905
+)
+
+
+def count_words(text: str) -> int:
+    return len(text.split()) if text.isascii() else len(WORD.findall(text))
+
+
+def first_words(text: str, count: int) -> str:
+    for index, word in enumerate(WORD.finditer(text)):
+        if index == count:
+            return text[: word.start()].rstrip()
+    return text
+
+
+def tokens(text: str) -> list[str]:
+    """Lower-case runs of letters and digits. On ASCII these are `rouge-score`'s tokens."""
+    if text.isascii():
+        return text.lower().translate(_ASCII_SEPARATORS).split()
+    return _TOKEN.findall(unicodedata.normalize("NFC", text).lower())
+
+
+@cache
+def _porter() -> Callable[[str], str]:
+    from nltk.stem.porter import PorterStemmer
+
+    return PorterStemmer().stem  # type: ignore[no-any-return]
+
+
+@lru_cache(maxsize=200_000)
+def stem(token: str) -> str:
+    return _porter()(token) if len(token) > 3 and token.isascii() else token
+
+
+def terms(text: str) -> list[str]:
+    """The stems of the words that carry meaning."""
+    return [stem(token) for token in tokens(text) if token not in STOPWORDS]
+
+
+def is_blank(text: str) -> bool:
+    return _TOKEN.search(text) is None
+
+
+def is_latin(text: str) -> bool:
+    """Whether at least half of the letters are Latin. True when there are none."""
+    return text.isascii() or 2 * len(_LATIN.findall(text)) >= len(_LETTER.findall(text))

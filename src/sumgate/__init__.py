@@ -1,0 +1,1 @@
+"""An evaluation harness and regression gate for summarization."""

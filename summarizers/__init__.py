@@ -1,0 +1,1 @@
+"""Reference summarizers, one strategy a file."""
