@@ -1,0 +1,75 @@
+"""CSV and TSV, with whichever separator the header uses."""
+
+import csv
+import re
+from collections.abc import Collection, Iterator
+from contextlib import suppress
+from itertools import islice
+from pathlib import Path
+
+from sumgate.harness.datasets.rows import Row
+from sumgate.harness.datasets.tables import (
+    HEADER_WITHIN_ROWS,
+    Line,
+    filled,
+    find_header,
+    table_rows,
+)
+from sumgate.harness.errors import InputError
+from sumgate.harness.files import MAX_FILE_BYTES, read_text
+
+_LINE = re.compile(r"[^\n]*\n|[^\n]+")
+_EXCEL_HINT = re.compile(r'"?sep=([^"\n])"?[^\w\n]*(?=\n)', re.IGNORECASE)
+
+
+def read_csv(path: Path, known: Collection[str]) -> list[Row]:
+    text = read_text(path).removesuffix("\x1a")
+    usual_limit = csv.field_size_limit(MAX_FILE_BYTES)
+    try:
+        if hint := _EXCEL_HINT.match(text):
+            separator, text = hint[1], text[hint.end() :]
+        else:
+            candidates = "\t,;|" if path.suffix.lower() == ".tsv" else ",;\t|"
+            separator = max(candidates, key=lambda each: _fit(text, each, path, known))
+        return table_rows(_all_lines(text, separator, path), path, known, "line")
+    finally:
+        csv.field_size_limit(usual_limit)
+
+
+def _fit(text: str, separator: str, path: Path, known: Collection[str]) -> tuple[int, bool, int]:
+    head: list[Line] = []
+    with suppress(InputError):
+        head.extend(islice(filled(_lines(text, separator, path)), HEADER_WITHIN_ROWS))
+    header = find_header(head, known)
+    fits = all(len(cells) <= header.width for _, cells in head[header.place :])
+    return header.known_names, header.width > 1, fits
+
+
+def _all_lines(text: str, separator: str, path: Path) -> list[Line]:
+    try:
+        return list(_lines(text, separator, path))
+    except InputError:
+        # TSV written by a script has no quoting: a quotation mark is just text.
+        lines = [(number, line.split("\t")) for number, line in enumerate(text.split("\n"), 1)]
+        if separator == "\t" and len({len(cells) for _, cells in lines if any(cells)}) == 1:
+            return list(lines)
+        raise
+
+
+def _lines(text: str, separator: str, path: Path) -> Iterator[Line]:
+    reader = csv.reader(
+        (line[0] for line in _LINE.finditer(text)),
+        delimiter=separator,
+        skipinitialspace=separator != " ",
+        strict=True,
+    )
+    start = 1
+    try:
+        for cells in reader:
+            yield start, cells
+            start = reader.line_num + 1
+    except csv.Error:
+        raise InputError(
+            f"{path}, line {start}: a quoted cell is not closed properly. End it with a double "
+            'quote, and write each double quote inside it twice ("").'
+        ) from None

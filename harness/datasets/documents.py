@@ -1,0 +1,48 @@
+"""A suite's `documents`, when they come from files."""
+
+from pathlib import Path
+from typing import Literal
+
+from pydantic import Field, PositiveInt
+
+from sumgate.harness.datasets.columns import DOCUMENT_NAMES, with_fields
+from sumgate.harness.datasets.fields import SeenIds, document_from, ids_of
+from sumgate.harness.datasets.formats import rows_by_file
+from sumgate.harness.datasets.rows import Row
+from sumgate.harness.errors import InputError
+from sumgate.harness.records.base import Record
+from sumgate.harness.records.documents import Document
+
+DocumentField = Literal["id", "text", "title", "reference", "facts", "sections", "tags", "family"]
+
+
+class DocumentFiles(Record):
+    """Documents read from files."""
+
+    path: Path
+    """A file, a folder or a glob, relative to the suite."""
+    columns: dict[DocumentField, str | None] = Field(default_factory=dict)
+    """The column that holds a field, where its name is unusual. Null leaves a field unread."""
+    limit: PositiveInt | None = None
+    """Use only the first documents."""
+
+    def load(self, base: Path) -> list[Document]:
+        path = base / self.path
+        columns: dict[str, str | None] = {field: name for field, name in self.columns.items()}
+        rows: list[Row] = []
+        for in_file in rows_by_file(path, filter(None, columns.values())):
+            rows.extend(with_fields(in_file, DOCUMENT_NAMES, columns, required="text"))
+            if self.limit and len(rows) >= self.limit:
+                del rows[self.limit :]
+                break
+        if not rows:
+            raise InputError(f"{path} has no documents. Add at least one row with a `text`.")
+        seen = SeenIds(fix="Give each document its own id.")
+        documents = []
+        for row, document_id in zip(rows, ids_of(rows), strict=True):
+            document = document_from(row, document_id)
+            if not document.text:
+                raise row.error("the text is missing or empty. Fill it in or remove the document.")
+            seen.add(row, document_id)
+            documents.append(document)
+        return documents

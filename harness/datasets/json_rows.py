@@ -1,0 +1,107 @@
+"""JSON Lines and JSON. Either extension may hold either form."""
+
+import json
+import re
+from collections.abc import Collection, Iterator
+from pathlib import Path
+
+from sumgate.harness.datasets.columns import name_key
+from sumgate.harness.datasets.limits import MAX_JSON_DEPTH
+from sumgate.harness.datasets.rows import Row, keeping_repeats
+from sumgate.harness.errors import InputError
+from sumgate.harness.files import read_text
+
+_DECODER = json.JSONDecoder(object_pairs_hook=keeping_repeats, strict=False)
+# Files joined with `cat` keep their byte-order marks.
+_BETWEEN_VALUES = re.compile(r"[\s,\ufeff\x1a]*")
+_LIST_NAMES = {"data", "documents", "docs", "rows", "records", "items", "articles", "results"}
+_TOO_DEEP = f"the JSON is nested over the limit of {MAX_JSON_DEPTH} levels. Flatten it."
+
+
+def read_json(path: Path, known: Collection[str]) -> list[Row]:
+    text = read_text(path)
+    values = list(_values(text, path))
+    if len(values) == 1 and not text.lstrip().startswith("["):
+        line, value = values[0]
+        if isinstance(value, dict) and (items := _unwrapped(value, known)) is not None:
+            return [_row(item, path, number, "item") for number, item in enumerate(items, 1)]
+    return [_row(value, path, line, "line") for line, value in values]
+
+
+def _values(text: str, path: Path) -> Iterator[tuple[int, object]]:
+    """Each top-level value, or each item of a top-level list, with the line where it starts."""
+    line, counted, position, in_list = 1, 0, 0, False
+    while (position := _next_value(text, position)) < len(text):
+        if text[position] == ("]" if in_list else "["):
+            in_list, position = not in_list, position + 1
+            continue
+        line, counted = line + text.count("\n", counted, position), position
+        try:
+            value, position = _DECODER.raw_decode(text, position)
+        except json.JSONDecodeError as error:
+            raise InputError(
+                f"{path}, line {line}: the value that starts here is not valid JSON "
+                f"({error.msg.removesuffix(' at')} at {error.lineno}:{error.colno}). "
+                "Repair or remove it."
+            ) from None
+        except RecursionError:
+            raise InputError(f"{path}, line {line}: {_TOO_DEEP}") from None
+        except ValueError:
+            raise InputError(f"{path}, line {line}: a number is too long. Quote it.") from None
+        yield line, value
+    if in_list:
+        raise InputError(
+            f"{path}, line {line}: the file ends before its list is closed with `]`. "
+            "It may have been cut short; save it again."
+        )
+
+
+def _next_value(text: str, position: int) -> int:
+    gap = _BETWEEN_VALUES.match(text, position)
+    return gap.end() if gap else position
+
+
+def _unwrapped(value: dict[str, object], known: Collection[str]) -> list[object] | None:
+    """The rows in `{"data": [...]}` or `{ID: {...}}`. None if this is one row."""
+    lists = {
+        name: item
+        for name, item in value.items()
+        if isinstance(item, list) and all(isinstance(row, dict) for row in item)
+    }
+    named = [item for name, item in lists.items() if name_key(name) in _LIST_NAMES]
+    if len(named) == 1 and not any(name_key(name) in ("text", "summary") for name in value):
+        return named[0]
+    if any(name_key(name) in known for name in value):
+        return None
+    if len(lists) == 1:
+        return next(iter(lists.values()))
+    rows: list[object] = [
+        row if "id" in map(name_key, row) else {"id": name, **row}
+        for name, row in value.items()
+        if isinstance(row, dict)
+    ]
+    return rows if len(rows) == len(value) else None
+
+
+def _row(value: object, path: Path, line: int, unit: str) -> Row:
+    row = Row(value if isinstance(value, dict) else {}, path, line, unit)
+    if not isinstance(value, dict):
+        raise row.error('a row must be a JSON object, such as {"id": "a", "text": "..."}.')
+    if _is_too_deep(value):
+        raise row.error(_TOO_DEEP)
+    return row
+
+
+def _is_too_deep(value: object) -> bool:
+    level = [value]
+    for _ in range(MAX_JSON_DEPTH):
+        level = [
+            child
+            for parent in level
+            if isinstance(parent, dict | list)
+            for child in (parent.values() if isinstance(parent, dict) else parent)
+            if isinstance(child, dict | list)
+        ]
+        if not level:
+            return False
+    return True

@@ -1,0 +1,58 @@
+"""The files that a path, a folder or a glob stands for."""
+
+import os
+from collections.abc import Collection, Iterator
+from pathlib import Path
+
+from sumgate.harness.errors import InputError
+
+_HIDDEN = (".", "~$", "__MACOSX")
+
+
+def find_files(path: Path, suffixes: Collection[str]) -> list[tuple[Path, str]]:
+    """Each file with its name as an id, in an order that is the same on every system."""
+    try:
+        if path.is_dir():
+            root, found = path, list(_walk(path))
+        elif path.exists():
+            return [(path, path.stem)]
+        elif not _is_glob(str(path)):
+            raise InputError(f"{path} does not exist. Check the path.")
+        else:
+            root = next(up for up in path.parents if up.is_dir() or not _is_glob(str(up)))
+            found = [file for file in root.glob(str(path.relative_to(root))) if not file.is_dir()]
+    except OSError as error:
+        raise InputError(f"{error.filename} cannot be read: {error.strerror}.") from None
+    except ValueError:
+        raise InputError(f"{path} is not a valid glob. Write it like docs/**/*.txt.") from None
+    names = sorted((file.relative_to(root) for file in found), key=lambda name: name.parts)
+    files = [
+        (root / name, name.with_suffix("").as_posix())
+        for name in names
+        if name.suffix.lower() in suffixes and not any(map(_is_hidden, name.parts))
+    ]
+    if not files:
+        raise InputError(
+            f"{path} has no documents: no file there is of a kind that sumgate reads, "
+            "such as .txt, .md, .jsonl or .csv. Check the path."
+        )
+    return files
+
+
+def _walk(folder: Path) -> Iterator[Path]:
+    """Unlike `rglob`, fails on a folder that cannot be listed instead of leaving it out."""
+    for parent, folders, names in os.walk(folder, onerror=_raise):
+        folders[:] = [name for name in folders if not _is_hidden(name)]
+        yield from (Path(parent, name) for name in names)
+
+
+def _raise(error: OSError) -> None:
+    raise error
+
+
+def _is_glob(text: str) -> bool:
+    return any(mark in text for mark in "*?[")
+
+
+def _is_hidden(name: str) -> bool:
+    return name.startswith(_HIDDEN) and name != ".."

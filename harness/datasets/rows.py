@@ -1,0 +1,33 @@
+"""A row as a file holds it, before its columns have a meaning."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from sumgate.harness.errors import InputError
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    values: Mapping[str, object]
+    path: Path | None
+    line: int | None
+    """None where the whole file is one document."""
+    unit: str = "line"
+    """What `line` counts: a line, a sheet's row, or an item of a list."""
+
+    @property
+    def location(self) -> str:
+        place = self.line and f"{self.unit} {self.line}"
+        return ", ".join(str(part) for part in (self.path, place) if part)
+
+    def error(self, problem: str) -> InputError:
+        return InputError(f"{self.location}: {problem}")
+
+
+def keeping_repeats(pairs: Iterable[tuple[str, object]]) -> dict[str, object]:
+    """A dict in which a repeated name gains a space, so that the repeat can be reported."""
+    values: dict[str, object] = {}
+    for name, value in pairs:
+        values[f"{name} " if name in values else name] = value
+    return values
