@@ -28,7 +28,7 @@ class DocumentFiles(Record):
 
     def load(self, base: Path) -> list[Document]:
         path = base / self.path
-        columns: dict[str, str | None] = {field: name for field, name in self.columns.items()}
+        columns = {str(field): name for field, name in self.columns.items()}
         rows: list[Row] = []
         for in_file in rows_by_file(path, filter(None, columns.values())):
             rows.extend(with_fields(in_file, DOCUMENT_NAMES, columns, required="text"))

@@ -6,18 +6,28 @@ from pathlib import Path
 from sumgate.harness.datasets.columns import KNOWN_KEYS, name_key
 from sumgate.harness.datasets.csv_rows import read_csv
 from sumgate.harness.datasets.json_rows import read_json
+from sumgate.harness.datasets.parquet_rows import read_parquet
 from sumgate.harness.datasets.paths import find_files
+from sumgate.harness.datasets.pdf import read_pdf
 from sumgate.harness.datasets.prose import Prose, read_markdown, read_plain
 from sumgate.harness.datasets.rows import Row
+from sumgate.harness.datasets.web_page import read_html
+from sumgate.harness.datasets.word import read_docx
+from sumgate.harness.datasets.xlsx_rows import read_xlsx
 from sumgate.harness.errors import InputError
 
 _ROW_READERS: dict[str, Callable[[Path, Collection[str]], list[Row]]] = {
     **dict.fromkeys((".jsonl", ".ndjson", ".json"), read_json),
     **dict.fromkeys((".csv", ".tsv"), read_csv),
+    **dict.fromkeys((".xlsx", ".xlsm"), read_xlsx),
+    ".parquet": read_parquet,
 }
 _PROSE_READERS: dict[str, Callable[[Path], Prose]] = {
     **dict.fromkeys((".txt", ".text"), read_plain),
     **dict.fromkeys((".md", ".markdown"), read_markdown),
+    **dict.fromkeys((".html", ".htm"), read_html),
+    ".pdf": read_pdf,
+    ".docx": read_docx,
 }
 # In a folder these are surely documents, so they are refused rather than skipped.
 _UNREADABLE_DOCUMENTS = (".doc", ".rtf", ".odt", ".pages")

@@ -22,7 +22,7 @@ def read_json(path: Path, known: Collection[str]) -> list[Row]:
     text = read_text(path)
     values = list(_values(text, path))
     if len(values) == 1 and not text.lstrip().startswith("["):
-        line, value = values[0]
+        _, value = values[0]
         if isinstance(value, dict) and (items := _unwrapped(value, known)) is not None:
             return [_row(item, path, number, "item") for number, item in enumerate(items, 1)]
     return [_row(value, path, line, "line") for line, value in values]

@@ -8,16 +8,19 @@ from sumgate.harness.errors import InputError
 MAX_DOCUMENT_CHARACTERS = 20_000_000
 MAX_JSON_DEPTH = 100
 MAX_UNPACKED_BYTES = 500_000_000
+MAX_CELLS = 20_000_000
 
 
-def check_unpacked_size(size: int, path: Path) -> None:
-    if size > MAX_UNPACKED_BYTES:
+def check_size(path: Path, size: int, limit: int, of: str) -> None:
+    if size > limit:
         raise InputError(
-            f"{path} unpacks to {size:,} bytes, over the limit of {MAX_UNPACKED_BYTES:,}. "
-            "Split it into smaller files."
+            f"{path} has {size:,} {of}, over the limit of {limit:,}. Split it into smaller files."
         )
 
 
-def check_archive(path: Path) -> None:
-    with ZipFile(path) as archive:
-        check_unpacked_size(sum(member.file_size for member in archive.infolist()), path)
+def check_unpacked_size(path: Path, size: int) -> None:
+    check_size(path, size, MAX_UNPACKED_BYTES, "bytes once unpacked")
+
+
+def check_archive(path: Path, archive: ZipFile) -> None:
+    check_unpacked_size(path, sum(member.file_size for member in archive.infolist()))

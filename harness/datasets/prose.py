@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
 from sumgate.harness.files import read_text
 from sumgate.harness.records.documents import Section
 
+CELL_SEPARATOR = " | "
 _FRONT_MATTER = re.compile(r"---\n\w[\w -]*:.*?\n---(?=\n)", re.DOTALL)
 
 
@@ -35,7 +37,7 @@ def read_markdown(path: Path) -> Prose:
     lines = body.split("\n")
     tokens = MarkdownIt().disable("inline").parse(body)
     blocks, done = [], 0
-    for token, content in zip(tokens, tokens[1:], strict=False):
+    for token, content in pairwise(tokens):
         if token.type == "heading_open" and token.level == 0 and token.map:
             blocks.append(Block("\n".join(lines[done : token.map[0]])))
             blocks.append(Block(content.content, int(token.tag[1])))

@@ -1,0 +1,73 @@
+"""Excel workbooks."""
+
+import re
+from collections.abc import Collection
+from itertools import islice
+from pathlib import Path
+from zipfile import ZipFile
+
+from sumgate.harness.datasets.extra_files import opened
+from sumgate.harness.datasets.limits import MAX_CELLS, check_archive
+from sumgate.harness.datasets.rows import Row
+from sumgate.harness.datasets.tables import (
+    HEADER_WITHIN_ROWS,
+    Line,
+    filled,
+    find_header,
+    table_rows,
+)
+from sumgate.harness.errors import InputError
+
+_FILLED_CELL = re.compile(rb"""<(?:\w+:)?c\s[^<>]*?\br=["']([A-Z]+)(\d+)["'][^<>]*+(?<!/)>""")
+
+
+def read_xlsx(path: Path, known: Collection[str]) -> list[Row]:
+    with opened(path, "XLSX") as data:
+        from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
+        with ZipFile(data) as archive:
+            check_archive(path, archive)
+            _check_area(path, archive)
+        data.seek(0)
+        workbook = CalamineWorkbook.from_filelike(data)
+        grids = {
+            sheet.name: workbook.get_sheet_by_name(sheet.name).to_python(skip_empty_area=False)
+            for sheet in workbook.sheets_metadata
+            if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible
+        }
+    sheets = {name: list(filled(enumerate(grid, 1))) for name, grid in grids.items()}
+    return table_rows(_data_sheet(sheets, path, known), path, known, "row")
+
+
+def _data_sheet(sheets: dict[str, list[Line]], path: Path, known: Collection[str]) -> list[Line]:
+    """The one sheet that has our columns, among notes and cover sheets."""
+    scores = {
+        name: min(find_header(list(islice(lines, HEADER_WITHIN_ROWS)), known).known_names, 2)
+        for name, lines in sheets.items()
+        if len(lines) > 1
+    }
+    best = [name for name, score in scores.items() if score == max(scores.values())]
+    if len(best) > 1 and scores[best[0]]:
+        raise InputError(
+            f"{path} has rows on several sheets: {', '.join(best)}. Hide or remove all but one."
+        )
+    return sheets[best[0]] if best else []
+
+
+def _check_area(path: Path, archive: ZipFile) -> None:
+    """A sheet is held as a full grid, so one stray cell far away would take all memory."""
+    cells = 0
+    for name in archive.namelist():
+        rows, last_column = 0, b""
+        for cell in _FILLED_CELL.finditer(archive.read(name)):
+            rows = max(rows, int(cell[2]))
+            last_column = max(last_column, cell[1], key=lambda letters: (len(letters), letters))
+        columns = sum(
+            (letter - ord("A") + 1) * 26**place for place, letter in enumerate(last_column[:-8:-1])
+        )
+        cells += rows * columns
+    if cells > MAX_CELLS:
+        raise InputError(
+            f"{path} spans {cells:,} cells, over the limit of {MAX_CELLS:,}. "
+            "Clear any stray cells far from the table, or split it into smaller files."
+        )
