@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
 from itertools import groupby
 
 from sumgate.harness.datasets.rows import Row
@@ -50,12 +51,13 @@ RECORDED_NAMES: UsualNames = {
 
 LIST_FIELDS = ("reference", "facts", "tags")
 _NAMES_SHOWN = 12
-_NOT_LETTER_OR_DIGIT = re.compile(r"[\W_]+")
+_REPEAT_OR_PUNCTUATION = re.compile(r" \(\d+\)$|[\W_]")
 
 
+@lru_cache(maxsize=1024)
 def name_key(name: str) -> str:
     """The same for `doc_id`, `Doc ID` and `docId`."""
-    return _NOT_LETTER_OR_DIGIT.sub("", name.casefold()) or name.strip()
+    return _REPEAT_OR_PUNCTUATION.sub("", name.casefold()) or name.strip()
 
 
 KNOWN_KEYS = frozenset(
@@ -79,15 +81,16 @@ def with_fields(
     rows: Sequence[Row], usual: UsualNames, columns: Columns, required: str
 ) -> Iterator[Row]:
     """The rows with their values under our field names. A list field has a value per column."""
-    for _, group in groupby(rows, key=lambda row: row.path):
+    for path, group in groupby(rows, key=lambda row: row.path):
         in_file = list(group)
         if in_file[0].line is None:
             yield _whole_file(in_file[0], required)
             continue
         names = list(dict.fromkeys(name for row in in_file for name in row.values))
-        fields = _choose(names, usual, columns, in_file[0])
+        file = Row({}, path, None) if path else in_file[0]
+        fields = _choose(names, usual, columns, file)
         if required not in fields.values():
-            raise in_file[0].error(
+            raise file.error(
                 f"there is no `{required}` column among {_listed(names)}. {_fix(required)}"
             )
         for row in in_file:
@@ -100,7 +103,7 @@ def _whole_file(row: Row, required: str) -> Row:
     return Row({"id": row.values["id"], required: row.values["text"]}, row.path, None)
 
 
-def _choose(names: list[str], usual: UsualNames, columns: Columns, first: Row) -> dict[str, str]:
+def _choose(names: list[str], usual: UsualNames, columns: Columns, file: Row) -> dict[str, str]:
     """The field of each column that has one."""
     fields: dict[str, str] = {}
     for field, column in columns.items():
@@ -108,11 +111,11 @@ def _choose(names: list[str], usual: UsualNames, columns: Columns, first: Row) -
             continue
         found = [column] if column in names else _matching(names, column, field)
         if not found:
-            raise first.error(
+            raise file.error(
                 f"`columns` takes `{field}` from `{column}`, which is not among {_listed(names)}."
             )
         if found[0] in fields:
-            raise first.error(f"`columns` gives `{column}` to two fields. Give it to one.")
+            raise file.error(f"`columns` gives `{column}` to two fields. Give it to one.")
         fields |= dict.fromkeys(found, field)
     free = [name for name in names if name not in fields]
     for field, others in usual.items():
@@ -123,7 +126,7 @@ def _choose(names: list[str], usual: UsualNames, columns: Columns, first: Row) -
             candidates = [match for other in others if (match := _matching(free, other, field))]
             found = [name for match in candidates for name in match]
             if len(candidates) > 1:
-                raise first.error(f"`{field}` could be any of {_listed(found)}. {_fix(field)}")
+                raise file.error(f"`{field}` could be any of {_listed(found)}. {_fix(field)}")
         fields |= dict.fromkeys(found, field)
     return fields
 
@@ -154,7 +157,7 @@ def _picked(row: Row, fields: Mapping[str, str]) -> dict[str, object]:
 def _listed(names: list[str]) -> str:
     # In a file with no header these are someone's text, which messages do not quote.
     shown = [
-        f"`{name.strip()}`" if len(name) <= 30 and name.isprintable() else "(a long name)"
+        f"`{name}`" if len(name) <= 30 and name.isprintable() else "(a long name)"
         for name in names[:_NAMES_SHOWN]
     ]
     return ", ".join(shown + ["..."] * (len(names) > _NAMES_SHOWN)) or "its columns"

@@ -7,13 +7,15 @@ from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
-from sumgate.harness.datasets.rows import Row
+from sumgate.harness.datasets.limits import within_row_limit
+from sumgate.harness.datasets.rows import Row, without_fence
 from sumgate.harness.datasets.tables import (
     HEADER_WITHIN_ROWS,
     Line,
     filled,
     find_header,
     table_rows,
+    width,
 )
 from sumgate.harness.errors import InputError
 from sumgate.harness.files import MAX_FILE_BYTES, read_text
@@ -22,8 +24,12 @@ _LINE = re.compile(r"[^\n]*\n|[^\n]+")
 _EXCEL_HINT = re.compile(r'"?sep=([^"\n])"?[^\w\n]*(?=\n)', re.IGNORECASE)
 
 
+class _QuotingError(InputError):
+    pass
+
+
 def read_csv(path: Path, known: Collection[str]) -> list[Row]:
-    text = read_text(path).removesuffix("\x1a")
+    text = without_fence(read_text(path).removesuffix("\x1a"))
     usual_limit = csv.field_size_limit(MAX_FILE_BYTES)
     try:
         if hint := _EXCEL_HINT.match(text):
@@ -38,22 +44,25 @@ def read_csv(path: Path, known: Collection[str]) -> list[Row]:
 
 def _fit(text: str, separator: str, path: Path, known: Collection[str]) -> tuple[int, bool, int]:
     head: list[Line] = []
-    with suppress(InputError):
+    with suppress(_QuotingError):
         head.extend(islice(filled(_lines(text, separator, path)), HEADER_WITHIN_ROWS))
     header = find_header(head, known)
-    fits = all(len(cells) <= header.width for _, cells in head[header.place :])
+    fits = all(width(cells) <= header.width for _, cells in head[header.place :])
     return header.known_names, header.width > 1, fits
 
 
 def _all_lines(text: str, separator: str, path: Path) -> list[Line]:
     try:
-        return list(_lines(text, separator, path))
-    except InputError:
+        return list(within_row_limit(filled(_lines(text, separator, path)), path))
+    except _QuotingError:
+        if separator != "\t":
+            raise
         # TSV written by a script has no quoting: a quotation mark is just text.
-        lines = [(number, line.split("\t")) for number, line in enumerate(text.split("\n"), 1)]
-        if separator == "\t" and len({len(cells) for _, cells in lines if any(cells)}) == 1:
-            return list(lines)
-        raise
+        cut = (line[0].removesuffix("\n").split("\t") for line in _LINE.finditer(text))
+        lines = list(within_row_limit(filled(enumerate(cut, 1)), path))
+        if len({len(cells) for _, cells in lines}) > 1:
+            raise
+        return lines
 
 
 def _lines(text: str, separator: str, path: Path) -> Iterator[Line]:
@@ -69,7 +78,7 @@ def _lines(text: str, separator: str, path: Path) -> Iterator[Line]:
             yield start, cells
             start = reader.line_num + 1
     except csv.Error:
-        raise InputError(
+        raise _QuotingError(
             f"{path}, line {start}: a quoted cell is not closed properly. End it with a double "
             'quote, and write each double quote inside it twice ("").'
         ) from None

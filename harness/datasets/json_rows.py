@@ -6,25 +6,26 @@ from collections.abc import Collection, Iterator
 from pathlib import Path
 
 from sumgate.harness.datasets.columns import name_key
-from sumgate.harness.datasets.limits import MAX_JSON_DEPTH
-from sumgate.harness.datasets.rows import Row, keeping_repeats
+from sumgate.harness.datasets.limits import MAX_JSON_DEPTH, within_row_limit
+from sumgate.harness.datasets.rows import Row, keeping_repeats, without_fence
 from sumgate.harness.errors import InputError
 from sumgate.harness.files import read_text
 
 _DECODER = json.JSONDecoder(object_pairs_hook=keeping_repeats, strict=False)
-# Files joined with `cat` keep their byte-order marks.
-_BETWEEN_VALUES = re.compile(r"[\s,\ufeff\x1a]*")
+# Comment lines, and the byte-order marks that files joined with `cat` keep.
+_BETWEEN_VALUES = re.compile(r"(?:[\s,\ufeff\x1a]+|(?://|#).*)*+")
 _LIST_NAMES = {"data", "documents", "docs", "rows", "records", "items", "articles", "results"}
 _TOO_DEEP = f"the JSON is nested over the limit of {MAX_JSON_DEPTH} levels. Flatten it."
 
 
 def read_json(path: Path, known: Collection[str]) -> list[Row]:
-    text = read_text(path)
-    values = list(_values(text, path))
-    if len(values) == 1 and not text.lstrip().startswith("["):
+    text = without_fence(read_text(path))
+    values = list(within_row_limit(_values(text, path), path))
+    if len(values) == 1 and text[_next_value(text, 0)] != "[":
         _, value = values[0]
         if isinstance(value, dict) and (items := _unwrapped(value, known)) is not None:
-            return [_row(item, path, number, "item") for number, item in enumerate(items, 1)]
+            numbered = enumerate(within_row_limit(items, path), 1)
+            return [_row(item, path, number, "item") for number, item in numbered]
     return [_row(value, path, line, "line") for line, value in values]
 
 

@@ -1,6 +1,8 @@
 """Sizes far above real use, past which a file is refused before it exhausts the machine."""
 
+from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import TypeVar
 from zipfile import ZipFile
 
 from sumgate.harness.errors import InputError
@@ -8,7 +10,17 @@ from sumgate.harness.errors import InputError
 MAX_DOCUMENT_CHARACTERS = 20_000_000
 MAX_JSON_DEPTH = 100
 MAX_UNPACKED_BYTES = 500_000_000
+MAX_MARKUP_BYTES = 100_000_000
+MAX_ROWS = 1_000_000
 MAX_CELLS = 20_000_000
+
+T = TypeVar("T")
+
+
+def within_row_limit(rows: Iterable[T], path: Path) -> Iterator[T]:
+    for count, row in enumerate(rows, 1):
+        check_size(path, count, MAX_ROWS, "rows or more")
+        yield row
 
 
 def check_size(path: Path, size: int, limit: int, of: str) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from pathlib import Path
 
 from sumgate.harness.datasets.extra_files import opened
-from sumgate.harness.datasets.limits import MAX_CELLS, check_size, check_unpacked_size
+from sumgate.harness.datasets.limits import MAX_CELLS, MAX_ROWS, check_size, check_unpacked_size
 from sumgate.harness.datasets.rows import Row
 
 # A value that is stored once can fill every row, so the true size shows only as rows unpack.
@@ -18,6 +18,7 @@ def read_parquet(path: Path, _known: Collection[str]) -> list[Row]:
         file = ParquetFile(data)
         groups = [file.metadata.row_group(index) for index in range(file.num_row_groups)]
         check_unpacked_size(path, sum(group.total_byte_size for group in groups))
+        check_size(path, file.metadata.num_rows, MAX_ROWS, "rows")
         check_size(path, file.metadata.num_rows * file.metadata.num_columns, MAX_CELLS, "cells")
         records, size = [], 0
         for batch in file.iter_batches(_BATCH_ROWS, use_threads=False):

@@ -20,7 +20,9 @@ def find_files(path: Path, suffixes: Collection[str]) -> list[tuple[Path, str]]:
             raise InputError(f"{path} does not exist. Check the path.")
         else:
             root = next(up for up in path.parents if up.is_dir() or not _is_glob(str(up)))
-            found = [file for file in root.glob(str(path.relative_to(root))) if not file.is_dir()]
+            # Before Python 3.13, a final ** matches only folders.
+            pattern = (path / "*" if path.name == "**" else path).relative_to(root)
+            found = [file for file in root.glob(str(pattern)) if not file.is_dir()]
     except OSError as error:
         raise InputError(f"{error.filename} cannot be read: {error.strerror}.") from None
     except ValueError:

@@ -6,6 +6,7 @@ from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
+from sumgate.harness.datasets.limits import MAX_DOCUMENT_CHARACTERS, check_size
 from sumgate.harness.files import read_text
 from sumgate.harness.records.documents import Section
 
@@ -32,6 +33,7 @@ def read_markdown(path: Path) -> Prose:
     from markdown_it import MarkdownIt
 
     text = read_text(path)
+    check_size(path, len(text), MAX_DOCUMENT_CHARACTERS, "characters")
     front_matter = _FRONT_MATTER.match(text)
     body = text[front_matter.end() :] if front_matter else text
     lines = body.split("\n")

@@ -1,10 +1,13 @@
 """A row as a file holds it, before its columns have a meaning."""
 
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
 from sumgate.harness.errors import InputError
+
+_OPENING_FENCE = re.compile(r"```\w* *(?=\n)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,8 +29,14 @@ class Row:
 
 
 def keeping_repeats(pairs: Iterable[tuple[str, object]]) -> dict[str, object]:
-    """A dict in which a repeated name gains a space, so that the repeat can be reported."""
+    """A dict in which a repeated name gains its place, as in `text (3)`, and is not lost."""
     values: dict[str, object] = {}
-    for name, value in pairs:
-        values[f"{name} " if name in values else name] = value
+    for place, (name, value) in enumerate(pairs, 1):
+        values[f"{name} ({place})" if name in values else name] = value
     return values
+
+
+def without_fence(text: str) -> str:
+    """Rows copied from a chat come in a Markdown code fence. Line numbers stay as they were."""
+    fence = _OPENING_FENCE.match(text)
+    return text[fence.end() :].rstrip().removesuffix("```") if fence else text

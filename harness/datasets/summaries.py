@@ -85,5 +85,5 @@ def _summarized(rows: Sequence[Row], columns: Columns) -> list[tuple[Document, s
 
 def _summary(row: Row) -> str:
     if "summary" not in row.values:
-        raise row.error('the row has no summary. Add one; an empty summary is written "".')
+        raise row.error('the row has no summary. Add one, or write "" for an empty summary.')
     return text_of(row, "summary")

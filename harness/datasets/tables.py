@@ -1,7 +1,6 @@
 """From a grid of cells to rows: finding the header under any title rows."""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,14 +17,16 @@ class Header(NamedTuple):
     place: int
 
 
+def width(cells: Sequence[object]) -> int:
+    """The number of cells up to the last that holds something."""
+    count = len(cells)
+    while count and not str(cells[count - 1]).strip():
+        count -= 1
+    return count
+
+
 def filled(lines: Iterable[Line]) -> Iterator[Line]:
-    """The lines that hold something, each without its empty last cells."""
-    for number, cells in lines:
-        width = len(cells)
-        while width and not str(cells[width - 1]).strip():
-            width -= 1
-        if width:
-            yield number, cells[:width]
+    return (line for line in lines if width(line[1]))
 
 
 def find_header(head: Sequence[Line], known: Collection[str]) -> Header:
@@ -33,7 +34,7 @@ def find_header(head: Sequence[Line], known: Collection[str]) -> Header:
     best, widest_above = Header(0, 0, 0), 0
     for place, (_, cells) in enumerate(head):
         names = {name_key(cell) for cell in cells if isinstance(cell, str) and len(cell) < 100}
-        found = Header(sum(name in known for name in names), len(cells), place)
+        found = Header(sum(name in known for name in names), width(cells), place)
         # A data row can hold one word such as "article", but is no wider than its header.
         could_be_header = found.width > widest_above or found.known_names > 1
         if could_be_header and _rank(found) > _rank(best):
@@ -46,25 +47,23 @@ def _rank(header: Header) -> tuple[int, bool, bool]:
     return header.known_names, header.width > 1, header.width > 0
 
 
-def table_rows(lines: Iterable[Line], path: Path, known: Collection[str], unit: str) -> list[Row]:
-    rest = filled(lines)
-    head = list(islice(rest, HEADER_WITHIN_ROWS))
-    if not head:
+def table_rows(lines: Sequence[Line], path: Path, known: Collection[str], unit: str) -> list[Row]:
+    """The rows under the header, from lines that are `filled`."""
+    if not lines:
         return []
-    place = find_header(head, known).place
-    header = head[place][1]
+    _, header_width, place = find_header(lines[:HEADER_WITHIN_ROWS], known)
+    header = lines[place][1]
     names = [str(cell).strip() for cell in header]
     rows = []
-    for number, cells in chain(head[place + 1 :], rest):
+    for number, cells in lines[place + 1 :]:
         if cells == header:
             continue
-        padded = chain(cells, [""] * (len(names) - len(cells)))
-        pairs = ((name, cell) for name, cell in zip(names, padded, strict=False) if name)
+        pairs = ((name, cell) for name, cell in zip(names, cells, strict=False) if name)
         row = Row(keeping_repeats(pairs), path, number, unit)
         # In a sheet, that is a note in the margin. In CSV, it is a text cut at a separator.
-        if len(cells) > len(names) and unit == "line":
+        if unit == "line" and width(cells) > header_width:
             raise row.error(
-                f"the row has {len(cells)} cells, but the header has {len(names)}. Name every "
+                f"the row has {width(cells)} cells, but the header has {header_width}. Name every "
                 "column, and put double quotes around a cell that contains the separator."
             )
         rows.append(row)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from sumgate.harness.datasets.limits import MAX_MARKUP_BYTES, check_size
 from sumgate.harness.datasets.prose import CELL_SEPARATOR, Block, Prose, outlined
 from sumgate.harness.extras import require_extra
 from sumgate.harness.files import read_text
@@ -27,7 +28,9 @@ def read_html(path: Path) -> Prose:
     require_extra("files", f"Reading {path}")
     from selectolax.lexbor import LexborHTMLParser
 
-    page = LexborHTMLParser(read_text(path))
+    markup = read_text(path)
+    check_size(path, path.stat().st_size, MAX_MARKUP_BYTES, "bytes of markup")
+    page = LexborHTMLParser(markup)
     root = page.css_first("main:not([hidden])") or page.body
     prose = outlined(_blocks(root) if root else ())
     title = page.css_first("head > title")

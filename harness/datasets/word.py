@@ -7,7 +7,7 @@ from typing import Any
 from zipfile import ZipFile
 
 from sumgate.harness.datasets.extra_files import opened
-from sumgate.harness.datasets.limits import check_archive
+from sumgate.harness.datasets.limits import MAX_MARKUP_BYTES, check_archive, check_size
 from sumgate.harness.datasets.prose import CELL_SEPARATOR, Block, Prose, outlined
 
 _W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
@@ -21,6 +21,8 @@ def read_docx(path: Path) -> Prose:
 
         with ZipFile(data) as archive:
             check_archive(path, archive)
+            markup = (part for part in archive.infolist() if part.filename.endswith(".xml"))
+            check_size(path, sum(p.file_size for p in markup), MAX_MARKUP_BYTES, "bytes of markup")
         document = docx.Document(data)
         levels = {style.style_id: _heading_level(style) for style in document.styles}
         return outlined(_blocks(document.element.body, levels))

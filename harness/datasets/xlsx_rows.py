@@ -2,12 +2,11 @@
 
 import re
 from collections.abc import Collection
-from itertools import islice
 from pathlib import Path
 from zipfile import ZipFile
 
 from sumgate.harness.datasets.extra_files import opened
-from sumgate.harness.datasets.limits import MAX_CELLS, check_archive
+from sumgate.harness.datasets.limits import MAX_CELLS, check_archive, check_unpacked_size
 from sumgate.harness.datasets.rows import Row
 from sumgate.harness.datasets.tables import (
     HEADER_WITHIN_ROWS,
@@ -19,6 +18,8 @@ from sumgate.harness.datasets.tables import (
 from sumgate.harness.errors import InputError
 
 _FILLED_CELL = re.compile(rb"""<(?:\w+:)?c\s[^<>]*?\br=["']([A-Z]+)(\d+)["'][^<>]*+(?<!/)>""")
+_SHARED_STRING_END = re.compile(rb"</(?:\w+:)?si>|<(?:\w+:)?si/>")
+_SHARED_STRING_USE = re.compile(rb"""\bt=["']s["'][^<>]{0,200}>\s*<(?:\w+:)?v>(\d+)<""")
 
 
 def read_xlsx(path: Path, known: Collection[str]) -> list[Row]:
@@ -28,8 +29,9 @@ def read_xlsx(path: Path, known: Collection[str]) -> list[Row]:
         with ZipFile(data) as archive:
             check_archive(path, archive)
             _check_area(path, archive)
+            _check_shared_strings(path, archive)
         data.seek(0)
-        workbook = CalamineWorkbook.from_filelike(data)
+        workbook = CalamineWorkbook.from_filelike(data, load_merged_cells=False)
         grids = {
             sheet.name: workbook.get_sheet_by_name(sheet.name).to_python(skip_empty_area=False)
             for sheet in workbook.sheets_metadata
@@ -42,7 +44,7 @@ def read_xlsx(path: Path, known: Collection[str]) -> list[Row]:
 def _data_sheet(sheets: dict[str, list[Line]], path: Path, known: Collection[str]) -> list[Line]:
     """The one sheet that has our columns, among notes and cover sheets."""
     scores = {
-        name: min(find_header(list(islice(lines, HEADER_WITHIN_ROWS)), known).known_names, 2)
+        name: min(find_header(lines[:HEADER_WITHIN_ROWS], known).known_names, 2)
         for name, lines in sheets.items()
         if len(lines) > 1
     }
@@ -71,3 +73,12 @@ def _check_area(path: Path, archive: ZipFile) -> None:
             f"{path} spans {cells:,} cells, over the limit of {MAX_CELLS:,}. "
             "Clear any stray cells far from the table, or split it into smaller files."
         )
+
+
+def _check_shared_strings(path: Path, archive: ZipFile) -> None:
+    """A text is stored once, and copied into every cell that shows it."""
+    names = archive.namelist()
+    table = b"".join(archive.read(name) for name in names if "sharedstrings" in name.lower())
+    sizes = dict(enumerate(map(len, _SHARED_STRING_END.split(table))))
+    uses = (use for name in names for use in _SHARED_STRING_USE.finditer(archive.read(name)))
+    check_unpacked_size(path, sum(sizes.get(int(use[1]), 0) for use in uses))
