@@ -1,0 +1,1 @@
+"""Texts whose facts sit at known places."""
