@@ -190,7 +190,7 @@ topics:
       Comment cards often mention how cheerful the drivers are.
       {member} had ridden along recently and enjoyed the trip.
       The vehicle is washed in the yard on quiet mornings.
-      Its wiper blades were changed at the last routine service.
+      The minibus's wiper blades were changed at the last routine service.
       The radio still loses its signal under the railway bridge.
       Drivers were thanked for keeping the logbook neat.
       The lettering on the side door is starting to peel.
