@@ -31,12 +31,13 @@ def read_xlsx(path: Path, known: Collection[str]) -> list[Row]:
             _check_area(path, archive)
             _check_shared_strings(path, archive)
         data.seek(0)
-        workbook = CalamineWorkbook.from_filelike(data, load_merged_cells=False)
-        grids = {
-            sheet.name: workbook.get_sheet_by_name(sheet.name).to_python(skip_empty_area=False)
+        workbook = CalamineWorkbook.from_filelike(data)
+        visible = (
+            workbook.get_sheet_by_name(sheet.name, load_merged_cells=False)
             for sheet in workbook.sheets_metadata
             if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible
-        }
+        )
+        grids = {sheet.name: sheet.to_python(skip_empty_area=False) for sheet in visible}
     sheets = {name: list(filled(enumerate(grid, 1))) for name, grid in grids.items()}
     return table_rows(_data_sheet(sheets, path, known), path, known, "row")
 
