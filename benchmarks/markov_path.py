@@ -9,7 +9,7 @@ from sumgate.summarizers.markov.path import find_path, transition_matrix
 from sumgate.summarizers.markov.path_costs import Matrix
 
 BUDGET_SECONDS = {16: 1, 22: 1, 50: 10, 200: 5}
-TRIALS = 5
+TRIALS = 10
 
 
 def dense(states: int, rng: np.random.Generator) -> Matrix:

@@ -1,18 +1,24 @@
-"""The best path as an integer program, with cuts added until no cycle is left.
+"""The best path as an integer program, solved by branch and cut.
 
 The program covers the states with runs of possible transitions, and pays for each run as for a
 zero transition. Zeros thus need no variables, and the solver is spared their many equal orders.
+
+scipy's own integer search cannot take a new cut midway, and restarting it for each cycle can take
+many times longer. So it solves only the relaxations, and there is no optimality gap to set.
 """
+
+import heapq
 
 import numpy as np
 
 from sumgate.harness.errors import MeasurementError
 from sumgate.summarizers.markov.path_costs import Matrix, in_document_order, order_costs, step_costs
 
-# Lifts the tie-break above the solver's absolute tolerances, which are near 1e-6.
+# Lifts the tie-break above the solver's absolute tolerances, which are near 1e-7.
 SCALE = 1e5
 # scipy's maximum flow takes whole numbers.
 FLOW_UNITS = 1_000_000
+INFEASIBLE = 2
 
 
 def exact_path(probabilities: Matrix) -> list[int]:
@@ -31,29 +37,44 @@ def exact_path(probabilities: Matrix) -> list[int]:
     # At most one step leaves each state, and at most one enters it.
     rows = [ends == state for ends in (source, target) for state in range(count)]
     limits = [1] * len(rows)
-    chosen = np.zeros((count, count))
-    # Fractional solutions are far cheaper, and they bring nearly all the cuts that are needed.
-    for integral in (0, 1):
-        while True:
-            solution = milp(
-                objective,
-                integrality=np.full(len(source), integral),
-                bounds=Bounds(0, 1),
-                constraints=LinearConstraint(csr_array(np.array(rows, dtype=float)), ub=limits),
-                # The default stops within 0.01% of the optimum, which may be another path.
-                options={"mip_rel_gap": 0},
-            )
-            if not solution.success or solution.x is None:
-                raise MeasurementError(f"The search for the path failed: {solution.message}")
-            chosen[source, target] = solution.x
-            loops = _closed_sets(chosen)
-            if not loops:
-                break
+    constraints = LinearConstraint(csr_array(np.array(rows, dtype=float)), ub=limits)
+
+    # Branches by their lower bound, deepest first, each with the steps that it takes or forbids.
+    branches: list[tuple[float, int, list[tuple[int, int]]]] = [(-np.inf, 0, [])]
+    while True:
+        _, depth, fixed = heapq.heappop(branches)
+        lower, upper = np.zeros(len(source)), np.ones(len(source))
+        for step, taken in fixed:
+            lower[step] = upper[step] = taken
+        solution = milp(
+            objective,
+            bounds=Bounds(lower, upper),
+            constraints=constraints,
+            options={"presolve": False},
+        )
+        if solution.status == INFEASIBLE:
+            continue
+        if not solution.success or solution.x is None or solution.fun is None:
+            raise MeasurementError(f"The search for the path failed: {solution.message}")
+        bound = round(solution.fun, 5)
+        if branches and bound > branches[0][0]:
+            heapq.heappush(branches, (bound, depth, fixed))
+            continue
+
+        chosen = np.zeros((count, count))
+        chosen[source, target] = solution.x
+        doubt = np.minimum(solution.x, 1 - solution.x)
+        if loops := _closed_sets(chosen):
             rows += [np.isin(source, loop) & np.isin(target, loop) for loop in loops]
             limits += [len(loop) - 1 for loop in loops]
-        if np.allclose(chosen, chosen.round(), rtol=0, atol=1e-9):
-            break
-    return in_document_order(_runs(chosen))
+            constraints = LinearConstraint(csr_array(np.array(rows, dtype=float)), ub=limits)
+            heapq.heappush(branches, (bound, depth, fixed))
+        elif doubt.max() > 1e-6:
+            step = int(doubt.round(6).argmax())
+            for taken in (0, 1):
+                heapq.heappush(branches, (bound, depth - 1, [*fixed, (step, taken)]))
+        else:
+            return in_document_order(_runs(chosen))
 
 
 def _closed_sets(chosen: Matrix) -> list[tuple[int, ...]]:
@@ -65,8 +86,12 @@ def _closed_sets(chosen: Matrix) -> list[tuple[int, ...]]:
     weights = np.pad(chosen, (0, 1))
     weights[:end, end] = 1 - chosen.sum(axis=1)
     capacity = csr_array((FLOW_UNITS * weights.clip(0, 1)).round().astype(np.int32))
+    # A closed set stays closed when it follows a whole step, so look only where those lead.
+    onward = np.where(chosen.max(axis=1) > 1 - 1e-6, chosen.argmax(axis=1), np.arange(end))
+    for _ in range(end.bit_length()):
+        onward = onward[onward]
     found = set()
-    for state in range(end):
+    for state in np.unique(onward).tolist():
         result = maximum_flow(capacity, state, end)
         if result.flow_value < 0.999 * FLOW_UNITS:
             spare = capacity - result.flow > 0
