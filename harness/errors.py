@@ -19,3 +19,7 @@ class MeasurementError(SumgateError):
 
 class CallError(MeasurementError):
     """One summary or score could not be obtained. The others go on."""
+
+
+class InconclusiveWarning(UserWarning):
+    """Nothing failed, but a drop beyond `max_drop` cannot be ruled out."""

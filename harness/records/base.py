@@ -9,7 +9,13 @@ from pydantic import BaseModel, ConfigDict
 class Record(BaseModel):
     """Immutable data with no unknown fields and no NaN."""
 
-    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
+    model_config = ConfigDict(
+        frozen=True,
+        extra="forbid",
+        allow_inf_nan=False,
+        coerce_numbers_to_str=True,
+        defer_build=True,
+    )
 
 
 def digest(*parts: object) -> str:

@@ -24,7 +24,7 @@ _NUMBER = regex.compile(
         (?<![\p{{Latin}}\d]) (?<minus>(?<![\w%)])[-−])?
         (?<digits>\d{{1,3}}(?:[,\u202f]\d{{3}}(?!\d))+(?:\.\d+)? | \d+(?:\.\d+)? | (?<![\w.])\.\d+)
         (?: (?<suffix>(?(currency)(?:mn|bn|tn|[kmb])|(?:bn|k)))\b
-          | (?<words>(?:[ -]{_SCALE_WORD}\b)+) )?
+          | (?<words>(?:[ -]?{_SCALE_WORD}\b)+) )?
       | \b(?<words>(?:{_SMALL_WORD}|a(?=\ {_SCALE_WORD}))\b
             (?:[ -]{_SCALE_WORD}\b(?:\ (?:and\ )?{_SMALL_WORD}\b)?)*)
     )

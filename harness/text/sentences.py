@@ -11,9 +11,10 @@ from sumgate.harness.text.words import WORD, count_words, first_words, is_blank
 # sentencex keeps a quotation in one piece however long it is. Past this it is split anyway.
 _LONGEST_QUOTATION_WORDS = 60
 _BLANK_LINE = regex.compile(r"\n[^\S\n]*\n")
-# Breaks that sentencex passes over: list items, headings, and CJK stops amid Latin text.
+# Breaks that sentencex passes over: list items, headings, CJK stops amid Latin text, "May.".
 _HARD_BREAK = regex.compile(
     r"\n[^\S\n]*\n|\n(?=[^\S\n]*(?:[-*•]|#+|\d{1,3}[.)])\s)|(?<=[。！？])(?![”’」』）。！？])"
+    r"|(?<=\bMay\.) (?=\p{Lu})"
 )
 _STOP = regex.compile(r"(?<=[\p{Ll}\d)\]]{3}[.!?][\"”’]?)\s+(?=[\"“‘]?\p{Lu})")
 _CLAUSE_BREAK = regex.compile(r"(?<=[;:,，；、])\s*(?!\d)|\n")
@@ -41,6 +42,10 @@ def _stripped(text: str, spans: Iterable[Span]) -> Iterator[Span]:
 def _split_at(pattern: regex.Pattern[str], text: str, span: Span) -> Iterator[Span]:
     cuts = [span.start + match.end() for match in pattern.finditer(span.of(text))]
     return _stripped(text, map(Span, [span.start, *cuts], [*cuts, span.end]))
+
+
+def ends_sentence(text: str) -> bool:
+    return _ENDS_SENTENCE.search(text[-8:]) is not None
 
 
 def paragraph_spans(text: str) -> list[Span]:
@@ -94,5 +99,5 @@ def trim_to_words(text: str, max_words: int) -> str:
     if head == text:
         return text
     ends = [span.end for span in sentence_spans(text) if span.end <= len(head)]
-    whole = [end for end in ends if _ENDS_SENTENCE.search(text[max(0, end - 8) : end])]
+    whole = [end for end in ends if ends_sentence(text[:end])]
     return text[: (whole or ends or [len(head)])[-1]]

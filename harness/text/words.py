@@ -1,7 +1,7 @@
 """Words for counting, and terms for matching."""
 
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cache, lru_cache
 
 import regex
@@ -54,6 +54,15 @@ def _porter() -> Callable[[str], str]:
 @lru_cache(maxsize=200_000)
 def stem(token: str) -> str:
     return _porter()(token) if len(token) > 3 and token.isascii() else token
+
+
+@lru_cache(maxsize=2048)
+def stems(text: str) -> list[str]:
+    return list(map(stem, tokens(text)))
+
+
+def ngrams(words: list[str], n: int) -> Iterator[tuple[str, ...]]:
+    return zip(*(words[start:] for start in range(n)), strict=False)
 
 
 def terms(text: str) -> list[str]:

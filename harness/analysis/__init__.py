@@ -1,0 +1,1 @@
+"""Analyses of run records and of judges. None of them calls a summarizer."""

@@ -1,0 +1,134 @@
+"""How well a judge agrees with people."""
+
+from collections.abc import Callable, Sequence
+from typing import Literal, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sumgate.harness.datasets.labels import Labelled
+from sumgate.harness.errors import InputError, MeasurementError
+from sumgate.harness.judges.base import Judge
+from sumgate.harness.metrics.base import Ruler, Sample
+from sumgate.harness.metrics.judged import FactRecall, Faithfulness
+from sumgate.harness.records.base import Record
+from sumgate.harness.records.scores import Scored, Verdict
+from sumgate.harness.runner.scoring import measure
+from sumgate.harness.runtime import Runtime
+
+_RESAMPLES = 1000
+_DISAGREEMENTS_SHOWN = 10
+Values = NDArray[np.float64]
+
+
+class Disagreement(Record):
+    where: str
+    people: bool
+    judge: Verdict
+
+
+class Calibration(Record):
+    unit: Literal["fact", "summary"]
+    judge: str
+    items: int
+    documents: int
+    balanced_accuracy: float
+    auc: float
+    kappa: float
+    intervals: dict[str, tuple[float, float]]
+    """95%, from resampling whole documents. Empty with a single document."""
+    disagreements: tuple[Disagreement, ...]
+    """Those in which the judge was surest."""
+
+
+class Item(NamedTuple):
+    row: Labelled
+    people: bool
+    verdict: Verdict
+
+
+def _rates(people: Values, judge: Values, weights: Values) -> tuple[float, float]:
+    """The shares of people's yeses and of their noes that the judge agrees with."""
+    yes, no = weights * people, weights * (1 - people)
+    return float(yes @ judge / yes.sum()), float(no @ (1 - judge) / no.sum())
+
+
+def balanced_accuracy(people: Values, judge: Values, weights: Values) -> float:
+    return sum(_rates(people, judge, weights)) / 2
+
+
+def kappa(people: Values, judge: Values, weights: Values) -> float:
+    a, b, agreed = (np.average(v, weights=weights) for v in (people, judge, people == judge))
+    chance = a * b + (1 - a) * (1 - b)
+    return float((agreed - chance) / (1 - chance))
+
+
+def auc(people: Values, confidence: Values, weights: Values) -> float:
+    """The chance that a yes gets more confidence than a no. A tie counts half."""
+    level = np.unique(confidence, return_inverse=True)[1]
+    yes, no = np.bincount(level, weights * people), np.bincount(level, weights * (1 - people))
+    return float(yes @ (no.cumsum() - no / 2) / (yes.sum() * no.sum()))
+
+
+def agreement(items: Sequence[Item], unit: Literal["fact", "summary"], judge: str) -> Calibration:
+    people = np.array([item.people for item in items], dtype=np.float64)
+    said = np.array([item.verdict.supported for item in items], dtype=np.float64)
+    confidence = np.array([item.verdict.confidence for item in items])
+    names, document = np.unique([item.row.document.id for item in items], return_inverse=True)
+    measures: dict[str, Callable[[Values], float]] = {
+        "balanced_accuracy": lambda weights: balanced_accuracy(people, said, weights),
+        "auc": lambda weights: auc(people, confidence, weights),
+        "kappa": lambda weights: kappa(people, said, weights),
+    }
+    random, resampled = np.random.default_rng(0), []
+    for _ in range(_RESAMPLES if len(names) > 1 else 0):
+        weights = random.multinomial(len(names), [1 / len(names)] * len(names))[document] * 1.0
+        if 0 < weights @ people < weights.sum():
+            resampled.append([function(weights) for function in measures.values()])
+    limits = np.quantile(resampled, [0.025, 0.975], axis=0).T.tolist() if resampled else []
+    wrong = [item for item in items if item.people != item.verdict.supported]
+    wrong = list({(item.verdict.statement, item.people): item for item in wrong}.values())
+    wrong.sort(key=lambda item: -abs(item.verdict.confidence - item.people))
+    return Calibration(
+        unit=unit,
+        judge=judge,
+        items=len(items),
+        documents=len(names),
+        intervals=dict(zip(measures, limits, strict=False)),
+        disagreements=tuple(
+            Disagreement(where=item.row.where, people=item.people, judge=item.verdict)
+            for item in wrong[:_DISAGREEMENTS_SHOWN]
+        ),
+        **{name: function(np.ones(len(items))) for name, function in measures.items()},
+    )
+
+
+def _items(row: Labelled, found: Scored) -> list[Item]:
+    for cause in found.errors.values():
+        raise MeasurementError(f"{row.where} could not be judged: {cause}")
+    for reason in (
+        found.reasons.values() if not any(v is not None for v in found.scores.values()) else ()
+    ):
+        raise InputError(f"{row.where} cannot be judged: {reason}")
+    if row.faithful is None:
+        return [Item(row, *pair) for pair in zip(row.present, found.facts, strict=True)]
+    # A summary is as faithful as its weakest statement.
+    empty = Verdict(statement="", supported=False, confidence=0)
+    return [
+        Item(row, row.faithful, min(found.statements, key=lambda v: v.confidence, default=empty))
+    ]
+
+
+async def judge_labelled(rows: Sequence[Labelled], judge: Judge) -> list[Item]:
+    """Through the metrics themselves, so that what is measured is what a gate uses."""
+    judge.require()
+    metric = FactRecall(judge=judge) if rows[0].faithful is None else Faithfulness(judge=judge)
+    async with Runtime() as runtime:
+        samples = [Sample(row.document, row.summary) for row in rows]
+        scored = await measure(Ruler(metric, tuple(metric.gives)), samples, runtime)
+    return [item for pair in zip(rows, scored, strict=True) for item in _items(*pair)]
+
+
+async def calibrate_judge(rows: Sequence[Labelled], judge: Judge) -> Calibration:
+    items = await judge_labelled(rows, judge)
+    return agreement(items, "fact" if rows[0].faithful is None else "summary", judge.signature)

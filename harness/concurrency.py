@@ -1,0 +1,57 @@
+"""Small tools for running many things at once."""
+
+import asyncio
+import contextlib
+import threading
+from collections.abc import Awaitable, Callable, Coroutine, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import Any, TypeVar
+
+_Item = TypeVar("_Item")
+_Value = TypeVar("_Value")
+
+
+async def map_concurrently(
+    function: Callable[[_Item], Awaitable[_Value]], items: Sequence[_Item], at_once: int = 256
+) -> list[_Value]:
+    """The results in order. The first exception cancels the rest and is raised as it is."""
+    results: dict[int, _Value] = {}
+    pending = enumerate(items)
+
+    async def work() -> None:
+        for index, item in pending:
+            results[index] = await function(item)
+
+    try:
+        async with asyncio.TaskGroup() as group:
+            for _ in range(min(at_once, len(items))):
+                group.create_task(work())
+    except ExceptionGroup as errors:
+        raise errors.exceptions[0] from None
+    return [results[index] for index in range(len(items))]
+
+
+async def in_own_thread(function: Callable[[], _Value]) -> _Value:
+    """Like `asyncio.to_thread`, but a call that hangs does not keep the process alive."""
+    future: Future[_Value] = Future()
+
+    def call() -> None:
+        if future.set_running_or_notify_cancel():
+            try:
+                future.set_result(function())
+            except BaseException as error:
+                future.set_exception(error)
+
+    threading.Thread(target=call, daemon=True).start()
+    return await asyncio.wrap_future(future)
+
+
+def run_to_completion(coroutine: Coroutine[Any, Any, _Value]) -> _Value:
+    """`asyncio.run` that also works where a loop is running, as in a notebook."""
+    running = None
+    with contextlib.suppress(RuntimeError):
+        running = asyncio.get_running_loop()
+    if running is None:
+        return asyncio.run(coroutine)
+    with ThreadPoolExecutor(1) as thread:
+        return thread.submit(asyncio.run, coroutine).result()

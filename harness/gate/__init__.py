@@ -1,0 +1,1 @@
+"""The gate: rules applied to a run record, and the baselines that it compares with."""

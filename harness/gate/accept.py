@@ -1,0 +1,103 @@
+"""Turns a run into the next baseline."""
+
+from datetime import UTC, datetime
+
+from sumgate.harness.errors import InputError, MeasurementError, SumgateError
+from sumgate.harness.records.baselines import Acceptance, Baseline
+from sumgate.harness.records.runs import Reference, Run, Snapshot
+
+
+class FailingRunError(SumgateError):
+    exit_code = 1
+
+
+def _lean(snapshot: Snapshot) -> Snapshot:
+    """Without steps and evidence, which quote the documents at length."""
+    results = [
+        result.model_copy(
+            update={
+                "steps": (),
+                "statements": tuple(
+                    verdict.model_copy(update={"evidence": ""}) for verdict in result.statements
+                ),
+                "facts": tuple(v.model_copy(update={"lost_at": None}) for v in result.facts),
+            }
+        )
+        for result in snapshot.results
+    ]
+    return snapshot.model_copy(update={"results": tuple(results)})
+
+
+def _extended(old: Snapshot, new: Snapshot) -> Snapshot:
+    """The old rows, which the run has put on its own ruler, and the new documents' rows."""
+    added = tuple(result for result in new.results if result.document not in old.documents)
+    return new.model_copy(update={"settings": old.settings, "results": old.results + added})
+
+
+def _require_acceptable(run: Run, old: Baseline | None, reason: str | None, only_new: bool) -> None:
+    if run.redacted:
+        raise InputError("A redacted run holds no summaries. Accept one made without --redact.")
+    for result in run.results:
+        if (
+            cause := result.note
+            if result.status == "error"
+            else next(iter(result.errors.values()), None)
+        ):
+            raise MeasurementError(
+                f"A run with errors cannot become the baseline. For {result.summarizer} on "
+                f"{result.document}: {cause.rstrip('.')}. Fix that, then accept with --resume."
+            )
+    if errors := [check for check in run.checks if check.outcome == "error"]:
+        raise MeasurementError(f"The run cannot become the baseline. {errors[0].reasons[0]}")
+    if reason:
+        return
+    if old and run.baseline_checksum != old.checksum:
+        raise InputError(
+            "That run was not compared with the present baseline, so its verdict says nothing "
+            "about it. Accept a new run, without --from, or give a --reason."
+        )
+    for check in run.checks:
+        if check.outcome == "fail" and not (only_new and check.summarizer in run.references):
+            raise FailingRunError(
+                f"The run fails, so it was not accepted. {check.summarizer}: {check.reasons[0]} "
+                'To accept it all the same, say why: --reason "..."'
+            )
+
+
+def _next_pair(
+    now: Snapshot, reference: Reference | None, *, moves_anchor: bool, only_new: bool
+) -> tuple[Snapshot, Snapshot | None]:
+    if reference is None or (moves_anchor and not only_new):
+        return now, None
+    baseline = _extended(reference.baseline, now) if only_new else now
+    anchor = _extended(reference.anchor or reference.baseline, now)
+    same = [r.summary for r in anchor.results] == [r.summary for r in baseline.results]
+    return baseline, None if same else anchor
+
+
+def next_baseline(
+    run: Run, old: Baseline | None, *, reason: str | None = None, only_new: bool = False
+) -> Baseline:
+    """A reason makes the run the new anchor too. `only_new` leaves every paired row as it is."""
+    reason = (reason or "").strip() or None
+    _require_acceptable(run, old, reason, only_new)
+    summarizers, anchors = {}, {}
+    for name in run.summarizers:
+        reference = run.references.get(name) if old else None
+        baseline, anchor = _next_pair(
+            run.snapshot(name), reference, moves_anchor=bool(reason), only_new=only_new
+        )
+        summarizers[name] = _lean(baseline)
+        if anchor:
+            anchors[name] = _lean(anchor)
+    if old and only_new:
+        gone = [name for name in old.summarizers if name not in summarizers]
+        summarizers |= {name: old.summarizers[name] for name in gone}
+        anchors |= {name: old.anchors[name] for name in gone if name in old.anchors}
+    given = (Acceptance(reason=reason, at=datetime.now(UTC)),) if reason else ()
+    return Baseline(
+        reasons=(*(old.reasons if old else ()), *given),
+        derived_facts={i.derived_from: i.facts for i in run.documents.values() if i.derived_from},
+        summarizers=summarizers,
+        anchors=anchors,
+    )

@@ -1,0 +1,58 @@
+"""Finds the baseline that a run is held to: the file, or its version in git."""
+
+import subprocess
+from pathlib import Path
+from typing import NamedTuple
+
+from sumgate.harness.errors import InputError
+from sumgate.harness.files import read_bytes
+from sumgate.harness.records.baselines import Baseline
+from sumgate.harness.records.storage import parse_baseline
+
+
+class Chosen(NamedTuple):
+    baseline: Baseline | None
+    where: str
+    notices: tuple[str, ...] = ()
+
+
+def read_baseline(path: Path) -> Baseline | None:
+    return parse_baseline(read_bytes(path), str(path)) if path.exists() else None
+
+
+def _git(folder: Path, *arguments: str) -> subprocess.CompletedProcess[bytes]:
+    try:
+        return subprocess.run(["git", "-C", str(folder), *arguments], capture_output=True)
+    except OSError as error:
+        raise InputError(f"--baseline-ref needs git, which cannot be run: {error}.") from None
+
+
+def _read_from_git(path: Path, ref: str) -> Baseline | None:
+    path = path.resolve()
+    folder = next(parent for parent in path.parents if parent.is_dir())
+    commit = _git(folder, "rev-parse", "--verify", "--end-of-options", f"{ref}^{{commit}}")
+    if commit.returncode:
+        said = commit.stderr.decode(errors="replace").strip().partition("\n")[0]
+        raise InputError(
+            f"git finds no commit `{ref}` from {folder} ({said}). Check the name, and fetch it "
+            "first: CI checkouts often have only the pull request's own commit."
+        )
+    address = f"{commit.stdout.decode().strip()}:./{path.relative_to(folder).as_posix()}"
+    shown = _git(folder, "cat-file", "blob", address)
+    return None if shown.returncode else parse_baseline(shown.stdout, f"{path.name} at {ref}")
+
+
+def choose_baseline(path: Path, ref: str | None) -> Chosen:
+    """With `ref`, the file counts only if it records a reason that the one at `ref` lacks."""
+    own = read_baseline(path)
+    if ref is None:
+        return Chosen(own, str(path))
+    trusted = _read_from_git(path, ref)
+    known = trusted.reasons if trusted else ()
+    if own and (new := [entry.reason for entry in own.reasons if entry not in known]):
+        notice = f"This change replaces the baseline of {ref}. The reason given: {'; '.join(new)}"
+        return Chosen(own, str(path), (notice,))
+    if own and trusted and own.checksum != trusted.checksum:
+        notice = f"{path.name} differs from the one at {ref} and gives no new reason, so the one "
+        return Chosen(trusted, f"{path} at {ref}", (f"{notice}at {ref} was used.",))
+    return Chosen(trusted, f"{path} at {ref}")

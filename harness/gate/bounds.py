@@ -1,0 +1,54 @@
+"""Rules that need no other side: was the score obtained, and is it within its bounds?"""
+
+from collections import Counter
+from collections.abc import Iterator
+from statistics import fmean
+
+from sumgate.harness.gate.series import ROUNDING, Finding, Series, number
+from sumgate.harness.progress import plural
+from sumgate.harness.records.rules import BAD_OUTPUT_RULE, Rule
+from sumgate.harness.records.summaries import BAD_OUTPUTS
+
+
+def check_obtained(series: Series, *, gated: bool) -> Iterator[Finding]:
+    if series.errors:
+        what = "The summary" if series.score == BAD_OUTPUT_RULE else series.score
+        document, cause = next(iter(series.errors.items()))
+        count = f"{len(series.errors):,} of {plural(len(series.results), 'document')}"
+        reason = f"{what} could not be obtained for {count}. For {document}: {cause.rstrip('.')}."
+        yield Finding("error", reason, tuple(series.errors))
+    elif gated and not series.values:
+        rows = (row for rows in series.results.values() for row in rows)
+        why = next((row.reasons.get(series.score) for row in rows), None) or "none has its tags"
+        yield Finding("error", f"{series.score} applies to no document: {why.rstrip('.')}.")
+
+
+def _describe_mean(series: Series, mean: float) -> str:
+    if series.score != BAD_OUTPUT_RULE:
+        return f"The mean {series.score} is {'at best ' if series.errors else ''}{number(mean)}"
+    statuses = Counter(row.status for rows in series.results.values() for row in rows)
+    kinds = ", ".join(f"{statuses[s]} {s}" for s in BAD_OUTPUTS if statuses[s]) or "none"
+    return f"The share of bad outputs is {number(mean)} ({kinds} of {statuses.total():,})"
+
+
+def check_bounds(series: Series, rule: Rule) -> Iterator[Finding]:
+    for name, sign, side in (("min", 1, "below"), ("max", -1, "above")):
+        limit, means = getattr(rule, name), series.extreme(high=sign > 0)
+        if limit is not None and means and sign * (limit - fmean(means.values())) > ROUNDING:
+            reason = f"{_describe_mean(series, fmean(means.values()))}, {side} {name} {limit:g}."
+            yield Finding("fail", reason, _beyond(series.means, limit, sign))
+        limit = getattr(rule, f"each_{name}")
+        if limit is not None:
+            pick = min if sign > 0 else max
+            worst = {document: pick(values) for document, values in series.values.items()}
+            if broken := _beyond(worst, limit, sign):
+                reason = (
+                    f"{series.score} is {side} each_{name} {limit:g} in "
+                    f"{plural(len(broken), 'document')}, and reaches {number(worst[broken[0]])}."
+                )
+                yield Finding("fail", reason, broken)
+
+
+def _beyond(values: dict[str, float], limit: float, sign: int) -> tuple[str, ...]:
+    broken = [name for name, value in values.items() if sign * (limit - value) > ROUNDING]
+    return tuple(sorted(broken, key=lambda name: sign * values[name]))

@@ -1,0 +1,1 @@
+"""Judges: is this statement supported by this text?"""

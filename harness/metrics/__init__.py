@@ -1,0 +1,1 @@
+"""Metrics: a batch of summaries in, named scores out."""

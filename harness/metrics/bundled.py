@@ -1,0 +1,24 @@
+"""The metrics that come with sumgate."""
+
+from sumgate.harness.metrics.base import Metric
+from sumgate.harness.metrics.bertscore import BertScore
+from sumgate.harness.metrics.bleurt import Bleurt
+from sumgate.harness.metrics.embedded import Coherence, Cosine
+from sumgate.harness.metrics.entities import Entities, NumberPrecision
+from sumgate.harness.metrics.judged import FactRecall, Faithfulness
+from sumgate.harness.metrics.rouge import Rouge1, Rouge2, RougeL, RougeLsum
+from sumgate.harness.metrics.surface import (
+    Compression,
+    Cost,
+    Format,
+    Latency,
+    Repetition,
+    Tokens,
+    Words,
+)
+
+METRICS: tuple[type[Metric], ...] = (
+    FactRecall, Faithfulness, Entities, NumberPrecision,
+    Rouge1, Rouge2, RougeL, RougeLsum, BertScore, Bleurt, Cosine, Coherence,
+    Compression, Words, Repetition, Format, Latency, Tokens, Cost,
+)  # fmt: skip

@@ -1,0 +1,111 @@
+"""Whether a summary keeps the source's names, dates and numbers, and invents none."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import ClassVar
+
+from pydantic import Field
+
+from sumgate.harness.metrics.base import NO_SOURCE, SHARE, LocalMetric, Sample, scored
+from sumgate.harness.metrics.names import Name, Names
+from sumgate.harness.models.encoders import cannot_read
+from sumgate.harness.models.entities import entity_pipeline, recogniser_label
+from sumgate.harness.models.hub import LocalModel
+from sumgate.harness.records.scores import Scored, ScoreInfo
+from sumgate.harness.runtime import Runtime
+from sumgate.harness.text.figures import Figures
+from sumgate.harness.text.sentences import bounded_spans
+from sumgate.harness.text.statements import plain
+from sumgate.harness.text.words import is_blank
+
+# Dates and numbers are found by value instead, so that "$1.2M" matches "1,200,000 dollars".
+_FIGURE_LABELS = {"DATE", "TIME", "PERCENT", "MONEY", "QUANTITY", "ORDINAL", "CARDINAL"}
+_LONGEST_PIECE_WORDS = 150
+_LISTED = 25
+
+
+def _shares(**misses: tuple[list[str], int, str]) -> Scored:
+    """From what was missed, out of how many, and the reason to give when there were none."""
+    values: dict[str, float | str] = {
+        name: 1 - len(missed) / total if total else none
+        for name, (missed, total, none) in misses.items()
+    }
+    findings = {name: tuple(missed[:_LISTED]) for name, (missed, *_) in misses.items() if missed}
+    return scored(**values).model_copy(update={"findings": findings})
+
+
+class NumberPrecision(LocalMetric):
+    gives: ClassVar[dict[str, ScoreInfo]] = {"number_precision": SHARE}
+
+    @property
+    def signature(self) -> str:
+        return "number_precision|v:1"
+
+    def inapplicable(self, sample: Sample) -> str | None:
+        return NO_SOURCE if is_blank(sample.document.text) else None
+
+    def compute(self, samples: Sequence[Sample], runtime: Runtime) -> list[Scored]:
+        figures, results = lru_cache(Figures), []
+        for sample in samples:
+            written = figures(sample.summary)
+            invented = written.unsupported_by(figures(sample.document.text))
+            none = "the summary has no numbers"
+            results.append(_shares(number_precision=(invented, len(written), none)))
+        return results
+
+
+class Entities(LocalMetric):
+    gives: ClassVar[dict[str, ScoreInfo]] = {"entity_recall": SHARE, "entity_precision": SHARE}
+    zero_when_empty: ClassVar[bool] = False  # recall does not apply to a source without entities
+    extra: ClassVar[str | None] = "local"
+    model: LocalModel = Field(
+        default="dslim/bert-base-NER", description="A token classifier, or a spaCy model."
+    )
+
+    @property
+    def signature(self) -> str:
+        return f"entities|{recogniser_label(self.model)}|v:1"
+
+    def inapplicable(self, sample: Sample) -> str | None:
+        if is_blank(sample.document.text):
+            return NO_SOURCE
+        instead = "Davlan/bert-base-multilingual-cased-ner-hrl"
+        return cannot_read(self.model, instead, sample.document.text, sample.summary)
+
+    def compute(self, samples: Sequence[Sample], runtime: Runtime) -> list[Scored]:
+        texts = {text for sample in samples for text in (sample.document.text, sample.summary)}
+        names = self._names(texts, runtime)
+        figures = {text: Figures(text) for text in texts}
+        results = []
+        for sample in samples:
+            source, summary = sample.document.text, sample.summary
+            lost = names[source].missing_from(names[summary])
+            lost += figures[source].left_out_of(figures[summary])
+            invented = names[summary].missing_from(names[source])
+            invented += figures[summary].unsupported_by(figures[source])
+            had, has = (len(names[t].aliases) + len(figures[t]) for t in (source, summary))
+            result = _shares(
+                entity_recall=(lost, had, "the source has no entities"),
+                entity_precision=(invented, has, "the summary has no entities"),
+            )
+            if is_blank(summary):
+                recall = result.reasons.get("entity_recall", 0)
+                result = scored(entity_recall=recall, entity_precision=0)
+            results.append(result)
+        return results
+
+    def _names(self, texts: set[str], runtime: Runtime) -> dict[str, Names]:
+        """Sentence by sentence: no text is too long, and a repeated sentence is read once."""
+        known: dict[str, list[Name]] = runtime.shared((self, "names"), dict)
+        pieces = {}
+        for text in texts:
+            even = plain(text)
+            pieces[text] = [span.of(even) for span in bounded_spans(even, _LONGEST_PIECE_WORDS)]
+        new = sorted({piece for found in pieces.values() for piece in found} - known.keys())
+        for piece, doc in zip(new, entity_pipeline(self.model, runtime).pipe(new), strict=True):
+            found = [entity for entity in doc.ents if entity.label_ not in _FIGURE_LABELS]
+            known[piece] = [Name.of(entity.text, entity.label_) for entity in found]
+        return {
+            text: Names(text, (name for piece in found for name in known[piece]))
+            for text, found in pieces.items()
+        }

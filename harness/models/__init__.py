@@ -1,0 +1,1 @@
+"""Chat models, and the local encoders that judges and metrics use."""

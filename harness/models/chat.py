@@ -1,0 +1,151 @@
+"""The chat model interface: messages in; a reply, its status and its usage out."""
+
+import asyncio
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from typing import Any, Literal
+from weakref import WeakValueDictionary
+
+from sumgate.harness.errors import InputError
+from sumgate.harness.extras import require_extra
+from sumgate.harness.models.settings import ModelSettings
+from sumgate.harness.privacy import storable
+from sumgate.harness.records.base import Record, digest
+from sumgate.harness.records.summaries import Call, Status
+from sumgate.harness.runtime import Runtime
+from sumgate.harness.text.tokens import estimate_tokens
+from sumgate.harness.text.words import is_blank
+
+ASSUMED_CONTEXT = 8192
+_THINK_TAG = re.compile(r"</?think(?:ing)?>")
+_NOTES: dict[Status, str] = {
+    "empty": "the model wrote nothing",
+    "refused": "the model refused, or a content filter stopped it",
+    "truncated": "the reply was cut at the length limit",
+}
+
+
+class Request(Record):
+    prompt: str
+    system: str | None = None
+    reply_tokens: int = 1024
+    """A local model stops here, unless its settings have `max_tokens`."""
+    enough_words: int | None = None
+    """Generation may stop once the reply is longer than this."""
+    json_schema: dict[str, Any] | None = None
+    draw: tuple[int, ...] = (0,)
+    """Requests that differ only here are independent generations."""
+    owner: tuple[str, ...] = ()
+    """Keeps equal requests to a server apart. A fixed model would give them one reply anyway."""
+
+    @property
+    def messages(self) -> list[dict[str, str]]:
+        system = [{"role": "system", "content": self.system}] if self.system else []
+        return [*system, {"role": "user", "content": self.prompt}]
+
+    @property
+    def texts(self) -> list[str]:
+        return [message["content"] for message in self.messages]
+
+    @property
+    def prompt_hash(self) -> str:
+        return digest(self.messages)[:12]
+
+
+class Reply(Record):
+    text: str = ""
+    status: Status = "ok"
+    note: str | None = None
+    call: Call | None = None
+    """None when the prompt was not sent."""
+    trimmed: bool = False
+
+
+def read_reply(
+    raw: str, finish: Literal["ok", "truncated", "refused"], request: Request, call: Call
+) -> Reply:
+    """Keep the answer, without any thinking before it, and give it its status."""
+    text = storable(raw).strip()
+    status: Status = finish
+    tags = list(_THINK_TAG.finditer(text))
+    closing = next((tag for tag in tags if tag[0].startswith("</")), None)
+    opened = bool(_THINK_TAG.match(text)) and not text.startswith("</")
+    # A lone closing tag that the prompt also holds is a quotation, not the end of a thought.
+    if closing and (opened or closing[0] not in request.prompt):
+        text = text[closing.end() :].strip()
+    elif opened:
+        text, status = "", "truncated"
+    if status == "ok" and is_blank(text):
+        status = "empty"
+    return Reply(text=text, status=status, note=_NOTES.get(status), call=call)
+
+
+class ChatModel(ABC):
+    def __init__(self, settings: ModelSettings, runtime: Runtime) -> None:
+        self.settings = settings
+        self.runtime = runtime
+        self._identity = settings.describe()
+        self._in_flight: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+
+    async def complete(
+        self, request: Request, usable: Callable[[Reply], bool] = lambda _: True
+    ) -> Reply:
+        """Answer from the store if the cache rule allows. An unusable reply is not stored."""
+        store, fixed = self.runtime.store, self.settings.fixed
+        asked = request.model_dump_json(exclude={"owner"} if fixed else None)
+        key = digest(self._identity, asked)
+        # An equal request that is in flight is waited for, and then found in the store.
+        async with self._in_flight.setdefault(key, asyncio.Lock()):
+            reply = store.get(Reply, key, fixed=fixed)
+            if reply is None:
+                reply = await self._generate(request)
+                if usable(reply) and reply.status != "overflow":
+                    store.put(key, reply, fixed=fixed)
+        return reply
+
+    @abstractmethod
+    async def _generate(self, request: Request) -> Reply: ...
+
+    def count_tokens(self, text: str) -> int:
+        return estimate_tokens(text)
+
+    @property
+    def context(self) -> int:
+        return self.settings.context or ASSUMED_CONTEXT
+
+    def prompt_tokens(self, request: Request) -> int:
+        """With room for the chat template, and for an estimate that runs low."""
+        return sum(int(1.1 * self.count_tokens(text)) + 8 for text in request.texts)
+
+    def room(self, request: Request) -> int:
+        """How many more tokens of text the prompt can take, with space left for the reply."""
+        reply = self.settings.reply_limit or min(request.reply_tokens, self.context // 3)
+        return int((self.context - reply - self.prompt_tokens(request)) / 1.1)
+
+
+def require_model(settings: ModelSettings) -> None:
+    """Raise now what would otherwise stop the run at this model's first call."""
+    if settings.provider == "local":
+        require_extra("local", f"The model {settings.name}")
+    elif settings.provider == "openai":
+        from sumgate.harness.models.credentials import Credentials
+
+        Credentials.of(settings)
+
+
+def chat_model(settings: ModelSettings, runtime: Runtime) -> ChatModel:
+    """The run's one client for these settings."""
+
+    def make() -> ChatModel:
+        if settings.provider == "local":
+            from sumgate.harness.models.local_chat import LocalChat
+
+            return LocalChat(settings, runtime)
+        if settings.provider == "openai":
+            from sumgate.harness.models.server_chat import ServerChat
+
+            return ServerChat(settings, runtime)
+        raise InputError(f"`{settings.name}` cannot chat. Name an openai: or a local: model.")
+
+    return runtime.shared(("chat", settings.model_dump_json()), make)

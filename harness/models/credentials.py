@@ -1,0 +1,48 @@
+"""Which key goes to which server."""
+
+import os
+import re
+from typing import NamedTuple
+
+from sumgate.harness.errors import InputError, MeasurementError
+from sumgate.harness.models.settings import ModelSettings
+
+_VARIABLE = re.compile(r"\$\{(\w+)\}")
+
+
+def _variable(name: str, settings: ModelSettings) -> str:
+    value = os.environ.get(name, "").strip()
+    if not value:
+        raise MeasurementError(
+            f"The model {settings.name} needs the environment variable {name}, which is not set. "
+            "Set it, or give the model a `base_url` and, if it takes a key, an `api_key_env`."
+        )
+    return value
+
+
+class Credentials(NamedTuple):
+    key_variable: str | None
+    key: str | None
+    headers: dict[str, str]
+
+    @classmethod
+    def of(cls, settings: ModelSettings) -> "Credentials":
+        """`OPENAI_API_KEY` goes only to the SDK's own address, unless `api_key_env` names it."""
+        variable = settings.api_key_env or (None if settings.base_url else "OPENAI_API_KEY")
+        key = _variable(variable, settings) if variable else None
+        headers = {
+            name: _VARIABLE.sub(lambda match: _variable(match[1], settings), value)
+            for name, value in settings.headers.items()
+        }
+        for name, value in {variable: key or "", **headers}.items():
+            if not ((text := f"{name}{value}").isascii() and text.isprintable()):
+                raise InputError(
+                    f"{name!r} of the model {settings.name} holds a line break or a character "
+                    "that an HTTP header cannot carry. Remove it."
+                )
+        return cls(variable, key, headers)
+
+    @property
+    def secrets(self) -> list[str]:
+        values = [self.key or "", *(value.split()[-1] for value in self.headers.values() if value)]
+        return [value for value in values if len(value) > 3]

@@ -1,0 +1,102 @@
+"""Finds local models, in a folder or on the model hub, and loads them."""
+
+import hashlib
+import os
+import threading
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, ValidationInfo
+
+from sumgate.harness.errors import MeasurementError, SumgateError
+from sumgate.harness.privacy import describe_exception
+from sumgate.harness.progress import say
+from sumgate.harness.records.base import digest
+from sumgate.harness.settings import base_folder
+
+# transformers imports its parts lazily, which fails when two threads do it at once.
+_LOADING = threading.RLock()
+
+
+def locate(model: str, base: Path) -> str:
+    """A folder's path, if the name is one, or else the name as a hub id."""
+    folder = base / Path(model).expanduser()
+    if folder.is_dir():
+        return os.path.relpath(folder)
+    if model.startswith((".", "/", "~")):
+        raise ValueError(f"the model folder {folder} does not exist")
+    return model
+
+
+def _located(model: str, info: ValidationInfo) -> str:
+    return locate(model.removeprefix("local:"), base_folder(info))
+
+
+LocalModel = Annotated[str, AfterValidator(_located)]
+
+
+@contextmanager
+def _reporting(model: str) -> Iterator[None]:
+    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+    try:
+        yield
+    except SumgateError:
+        raise
+    except Exception as error:  # the hub client, safetensors and transformers share no base
+        raise MeasurementError(
+            f"Cannot load the model {model} ({describe_exception(error)}). Check its name, and "
+            "that this machine can reach the model hub or has the model in its cache."
+        ) from None
+
+
+@cache
+def _file_hash(path: Path, size: int, modified: int) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def version_of(model: str, revision: str | None = None) -> str:
+    """A hub model's commit, or a hash of a folder's files. The copy on disk is preferred."""
+    if Path(model).is_dir():
+        files = sorted(path for path in Path(model).rglob("*") if path.is_file())
+        return digest([_file_hash(f, f.stat().st_size, f.stat().st_mtime_ns) for f in files])
+    with _reporting(model):
+        from huggingface_hub import hf_hub_download, try_to_load_from_cache
+
+        config = try_to_load_from_cache(model, "config.json", revision=revision)
+        if not isinstance(config, str):
+            config = hf_hub_download(model, "config.json", revision=revision)
+        return Path(config).parent.name
+
+
+def model_label(model: str) -> str:
+    """The model with its version, for signatures."""
+    return f"{Path(model).name}@{version_of(model)[:12]}"
+
+
+@contextmanager
+def loading(
+    model: str, revision: str | None = None, *, quietly: bool = False, on_hub: bool = True
+) -> Iterator[dict[str, Any]]:
+    """Yields the arguments that make a loader take exactly the version that the cache names."""
+    with _LOADING, _reporting(model), warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        if not quietly:
+            say(f"Loading {model}")
+        from transformers.utils import logging
+
+        logging.set_verbosity_error()  # type: ignore[no-untyped-call]
+        logging.disable_progress_bar()  # type: ignore[no-untyped-call]
+        on_hub = on_hub and not Path(model).is_dir()
+        yield {"revision": version_of(model, revision)} if on_hub else {}
+
+
+def best_device(named: str | None = None) -> str:
+    import torch
+
+    accelerator = torch.accelerator.current_accelerator(check_available=True)
+    return named or os.environ.get("SUMGATE_DEVICE") or (accelerator.type if accelerator else "cpu")

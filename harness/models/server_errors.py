@@ -1,0 +1,56 @@
+"""What an OpenAI-compatible server's error means."""
+
+import re
+import time
+from collections.abc import Mapping
+from email.utils import parsedate_to_datetime
+from typing import Literal
+
+Kind = Literal[
+    "rate", "passing", "overflow", "refused", "key", "quota", "model", "moved", "rejected"
+]
+
+_OVERFLOW = re.compile(
+    r"context[_ ]length|context[_ ]size|context window|maximum model length|max_model_len"
+    r"|prompt is too long|input is too long|input length exceeds|string_above_max_length"
+    r"|too many (?:input )?tokens",
+    re.IGNORECASE,
+)
+_REFUSED = re.compile(r"content_filter|content_policy|content management policy|invalid_prompt")
+_QUOTA = re.compile(r"insufficient_quota|billing_hard_limit|exceeded your current quota")
+_NO_MODEL = re.compile(
+    r"model_not_found|(?:invalid|unknown) model|model\b.{0,120}(?:not found|does not exist)",
+    re.IGNORECASE,
+)
+
+
+def classify(status: int, body: str) -> Kind:
+    """`rate` and `passing` are worth another try, as they are to the OpenAI SDK."""
+    if status == 402 or _QUOTA.search(body):  # OpenAI sends an exhausted quota as a 429
+        return "quota"
+    if status == 429:
+        return "rate"
+    if status == 401:
+        return "key"
+    if status == 413 or _OVERFLOW.search(body):
+        return "overflow"
+    if _REFUSED.search(body):
+        return "refused"
+    if status in (404, 405) or _NO_MODEL.search(body):
+        return "model"
+    if status == 403:
+        return "key"
+    if status in (408, 409) or status >= 500:
+        return "passing"
+    return "moved" if status < 400 else "rejected"
+
+
+def retry_after(headers: Mapping[str, str]) -> float:
+    """The seconds that the server asks for, given in milliseconds, in seconds or as a date."""
+    for name, per_second in (("retry-after-ms", 1000), ("retry-after", 1)):
+        if re.fullmatch(r"\d+(\.\d+)?", value := headers.get(name, "").strip()):
+            return float(value) / per_second
+    try:
+        return parsedate_to_datetime(headers.get("retry-after", "")).timestamp() - time.time()
+    except ValueError:
+        return 0

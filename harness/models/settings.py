@@ -1,0 +1,152 @@
+"""A chat model as a suite names it."""
+
+import os
+from typing import Annotated, Any, Literal, Self
+from urllib.parse import urlsplit
+
+from pydantic import (
+    BeforeValidator,
+    Field,
+    JsonValue,
+    NonNegativeFloat,
+    NonNegativeInt,
+    PositiveFloat,
+    PositiveInt,
+    ValidationInfo,
+    field_validator,
+    model_validator,
+)
+
+from sumgate.harness.models.hub import locate, version_of
+from sumgate.harness.records.base import Record, digest
+from sumgate.harness.records.documents import as_list
+from sumgate.harness.settings import base_folder
+
+EXTRACTIVE = "extractive"
+REQUEST_SETTINGS = {
+    "temperature", "max_tokens", "max_completion_tokens", "top_p", "seed", "stop", "logit_bias",
+    "frequency_penalty", "presence_penalty", "reasoning_effort", "verbosity", "service_tier",
+    "user", "store", "metadata",
+}  # fmt: skip
+_LOCAL_ONLY = {"revision", "dtype", "device", "batch_size"}
+_LOCAL_TOO = {"name", "context", "temperature", "max_tokens", "top_p", "seed", "price"}
+_NO_EFFECT_ON_REPLIES = {"concurrency", "timeout", "retries", "batch_size", "api_key_env"}
+
+
+class Price(Record):
+    """US dollars per million tokens."""
+
+    input: NonNegativeFloat
+    output: NonNegativeFloat
+
+
+class ModelSettings(Record):
+    name: str = Field(description="openai:NAME, local:HUB_ID_OR_FOLDER or extractive.")
+    context: PositiveInt | None = Field(default=None, description="Prompt and reply, in tokens.")
+    price: Price | None = None
+
+    temperature: NonNegativeFloat | None = 0
+    max_tokens: PositiveInt | None = None
+    max_completion_tokens: PositiveInt | None = None
+    top_p: float | None = Field(default=None, gt=0, le=1)
+    seed: int | None = None
+    stop: Annotated[tuple[str, ...] | None, BeforeValidator(as_list)] = None
+    logit_bias: dict[str, float] | None = None
+    frequency_penalty: float | None = None
+    presence_penalty: float | None = None
+    reasoning_effort: str | None = None
+    verbosity: str | None = None
+    service_tier: str | None = None
+    user: str | None = None
+    store: bool | None = None
+    metadata: dict[str, str] | None = None
+
+    base_url: str | None = None
+    api_key_env: str | None = Field(default=None, description="The variable that holds the key.")
+    headers: dict[str, str] = Field(default={}, description="${NAME} reads the environment.")
+    extra_body: dict[str, JsonValue] = {}
+    concurrency: PositiveInt = 16
+    timeout: PositiveFloat = 120
+    retries: NonNegativeInt = 6
+    pinned: bool = Field(default=False, description="The server's model never changes.")
+
+    revision: str | None = None
+    dtype: Literal["float32", "bfloat16", "float16"] = "float32"
+    device: str | None = None
+    batch_size: PositiveInt = 24
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_name(cls, value: Any) -> Any:
+        if isinstance(value, dict) and "api_key" in value:
+            raise ValueError("keys come from the environment: name the variable in `api_key_env`")
+        return {"name": value} if isinstance(value, str) else value
+
+    @field_validator("name")
+    @classmethod
+    def _has_provider(cls, name: str, info: ValidationInfo) -> str:
+        provider, _, model = name.partition(":")
+        if name != EXTRACTIVE and (provider not in ("openai", "local") or not model):
+            raise ValueError(
+                f"`{name}` is not a model. Write openai:NAME for any OpenAI-compatible server, "
+                f"local:HUB_ID_OR_FOLDER, or {EXTRACTIVE}"
+            )
+        return f"local:{locate(model, base_folder(info))}" if provider == "local" else name
+
+    @field_validator("base_url")
+    @classmethod
+    def _is_plain_address(cls, url: str | None) -> str | None:
+        if url is not None:
+            parts = urlsplit(url)
+            if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
+                raise ValueError("write a full address, such as http://localhost:8080/v1")
+            if parts.username or parts.query:
+                raise ValueError("keep keys out of the address: use `api_key_env` or `headers`")
+        return url
+
+    @field_validator("api_key_env")
+    @classmethod
+    def _is_variable_name(cls, name: str | None) -> str | None:
+        if name is not None and not name.isidentifier():
+            raise ValueError("give the name of an environment variable, not the key")
+        return name
+
+    @model_validator(mode="after")
+    def _uses_every_setting(self) -> Self:
+        given = set(self.model_dump(exclude_defaults=True))
+        unused = {
+            "openai": given & _LOCAL_ONLY,
+            "local": given - _LOCAL_ONLY - _LOCAL_TOO,
+            EXTRACTIVE: given - {"name"},
+        }[self.provider]
+        if unused:
+            raise ValueError(f"`{min(unused)}` does not apply to the model {self.name}")
+        return self
+
+    @property
+    def provider(self) -> str:
+        return self.name.partition(":")[0]
+
+    @property
+    def model(self) -> str:
+        return self.name.partition(":")[2]
+
+    @property
+    def reply_limit(self) -> int | None:
+        return self.max_tokens or self.max_completion_tokens
+
+    @property
+    def fixed(self) -> bool:
+        """Whether the same request may be answered from the cache in a later run."""
+        return self.provider != "openai" or self.pinned
+
+    def describe(self) -> dict[str, Any]:
+        """All that decides the replies, and no secret."""
+        shown = self.model_dump(mode="json", exclude_defaults=True, exclude=_NO_EFFECT_ON_REPLIES)
+        if self.headers:
+            shown["headers"] = {name: digest(value)[:8] for name, value in self.headers.items()}
+        if self.provider == "local":
+            shown["revision"] = version_of(self.model, self.revision)
+        if self.provider == "openai" and not self.base_url and "OPENAI_BASE_URL" in os.environ:
+            shown["OPENAI_BASE_URL"] = digest(os.environ["OPENAI_BASE_URL"])[:8]
+        return shown

@@ -1,0 +1,42 @@
+"""Progress on standard error: a bar on a terminal, plain lines anywhere else."""
+
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from tqdm import tqdm
+
+_SECONDS_BETWEEN_LINES = 15
+
+
+def say(message: str) -> None:
+    tqdm.write(message, file=sys.stderr)
+
+
+@contextmanager
+def progress(label: str, total: int) -> Iterator[Callable[[int], object]]:
+    """Yields a function to call with each count of finished items."""
+    if sys.stderr.isatty():
+        with tqdm(desc=label, total=total, leave=False, file=sys.stderr) as bar:
+            yield bar.update
+        return
+    done, last_line = 0, time.monotonic()
+
+    def advance(count: int) -> None:
+        nonlocal done, last_line
+        done += count
+        if done == total or time.monotonic() - last_line > _SECONDS_BETWEEN_LINES:
+            say(f"{label}: {done}/{total}")
+            last_line = time.monotonic()
+
+    yield advance
+
+
+def plural(count: int, singular: str, many: str | None = None) -> str:
+    return f"{count:,} {singular if count == 1 else many or singular + 's'}"
+
+
+def some_of(names: list[str] | tuple[str, ...], shown: int = 5) -> str:
+    rest = f" and {len(names) - shown:,} more" if len(names) > shown else ""
+    return ", ".join(names[:shown]) + rest

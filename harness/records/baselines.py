@@ -1,0 +1,28 @@
+"""The baseline: accepted summaries and scores, without the documents."""
+
+from datetime import datetime
+
+from sumgate.harness.records.base import Record
+from sumgate.harness.records.documents import Fact
+from sumgate.harness.records.runs import Snapshot
+
+BASELINE_FORMAT = 1
+
+
+class Acceptance(Record):
+    """A change that was let through on purpose."""
+
+    reason: str
+    at: datetime
+
+
+class Baseline(Record):
+    format: int = BASELINE_FORMAT
+    checksum: str = ""
+    """Every accept rewrites this line, so two parallel accepts conflict instead of merging."""
+    reasons: tuple[Acceptance, ...] = ()
+    derived_facts: dict[str, tuple[Fact, ...]] = {}
+    """Keyed by a hash of the text and references that they came from."""
+    summarizers: dict[str, Snapshot]
+    anchors: dict[str, Snapshot] = {}
+    """A summarizer that is missing here is its own anchor."""

@@ -1,0 +1,1 @@
+"""Makes and scores the summaries of a suite."""

@@ -1,0 +1,128 @@
+"""Scores summaries in batches, and stores each batch as it arrives."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import nullcontext
+
+from sumgate.harness.concurrency import map_concurrently
+from sumgate.harness.errors import CallError
+from sumgate.harness.metrics.base import Metric, Ruler, Sample
+from sumgate.harness.progress import progress
+from sumgate.harness.records.base import digest
+from sumgate.harness.records.documents import Document
+from sumgate.harness.records.runs import DocumentInfo, Snapshot
+from sumgate.harness.records.scores import Result, Scored
+from sumgate.harness.runtime import Runtime
+from sumgate.harness.text.words import is_blank
+
+
+def _without_scoring(metric: Metric, sample: Sample) -> Scored | None:
+    if reason := metric.inapplicable(sample):
+        return Scored.without(metric.scores, reason, "reasons")
+    if metric.zero_when_empty and is_blank(sample.summary):
+        return Scored(scores=dict.fromkeys(metric.scores, 0))
+    return None
+
+
+async def measure(ruler: Ruler, samples: Sequence[Sample], runtime: Runtime) -> list[Scored]:
+    """One result a sample. The same summary of the same document is scored once."""
+    metric, store = ruler.metric, runtime.store
+    stored, fixed = metric.reuse != "never", metric.reuse == "always"
+    documents = {id(sample.document): sample.document for sample in samples} if stored else {}
+    hashes = {
+        key: digest(d.model_dump_json(exclude={"id", "tags"})) for key, d in documents.items()
+    }
+    keys: list[object] = [
+        (ruler.signature, hashes[id(sample.document)], sample.summary) if stored else number
+        for number, sample in enumerate(samples)
+    ]
+    found: dict[object, Scored] = {}
+    waiting = []
+    for key, sample in dict(zip(keys, samples, strict=True)).items():
+        known = _without_scoring(metric, sample)
+        if known is None and stored:
+            known = store.get(Scored, key, fixed=fixed)
+        if known is None:
+            waiting.append((key, sample))
+        else:
+            found[key] = known
+    size = metric.batch_size
+    shown = progress(ruler.names[0], len(waiting)) if stored else nullcontext(lambda _: None)
+    with shown as advance:
+
+        async def score(batch: list[tuple[object, Sample]]) -> None:
+            try:
+                results = await metric.score([sample for _, sample in batch], runtime)
+            except CallError as error:
+                results = [Scored.without(metric.scores, str(error), "errors")] * len(batch)
+            for (key, _), result in zip(batch, results, strict=True):
+                found[key] = result
+                if stored and not result.errors:
+                    store.put(key, result, fixed=fixed)
+            advance(len(batch))
+
+        await map_concurrently(
+            score, [waiting[at : at + size] for at in range(0, len(waiting), size)]
+        )
+    if len(ruler.names) < len(metric.scores):
+        found = {key: result.part(ruler.names) for key, result in found.items()}
+    return [found[key] for key in keys]
+
+
+class Scoring:
+    def __init__(
+        self, rulers: Sequence[Ruler], documents: Sequence[Document], runtime: Runtime
+    ) -> None:
+        self._rulers, self._runtime = rulers, runtime
+        self._documents = {document.id: document for document in documents}
+        self.rescored: set[str] = set()
+        """The scores whose stored values could not be trusted."""
+
+    async def score(self, results: Sequence[Result]) -> list[Result]:
+        return await self._score(results, [[None] * len(results) for _ in self._rulers])
+
+    async def rescore(self, snapshot: Snapshot, infos: Mapping[str, DocumentInfo]) -> Snapshot:
+        """Put a snapshot on this run's ruler, keeping each score that already is on it."""
+        kept: list[list[Scored | None]] = []
+        for ruler in self._rulers:
+            same = all(snapshot.signatures.get(name) == ruler.signature for name in ruler.names)
+            kept.append(
+                [
+                    result.part(ruler.names)
+                    if same
+                    and ruler.metric.fixed
+                    and snapshot.documents[result.document] == infos[result.document].hashes
+                    else None
+                    for result in snapshot.results
+                ]
+            )
+            if any(part is None for part in kept[-1]):
+                self.rescored.add(ruler.names[0])
+        return Snapshot(
+            settings=snapshot.settings,
+            signatures={name: ruler.signature for ruler in self._rulers for name in ruler.names},
+            documents={name: infos[name].hashes for name in snapshot.documents},
+            results=tuple(await self._score(snapshot.results, kept)),
+        )
+
+    async def _score(
+        self, results: Sequence[Result], parts: list[list[Scored | None]]
+    ) -> list[Result]:
+        samples = [Sample(self._documents[r.document], r.summary, r.usage) for r in results]
+        for ruler, found in zip(self._rulers, parts, strict=True):
+            wanted = [
+                at for at, r in enumerate(results) if found[at] is None and r.status != "error"
+            ]
+            measured = await measure(ruler, [samples[at] for at in wanted], self._runtime)
+            for at, part in zip(wanted, measured, strict=True):
+                found[at] = part
+        lacking = [unscored(ruler.names, "there is no summary") for ruler in self._rulers]
+        return [
+            result.with_scores(
+                found[at] or none for found, none in zip(parts, lacking, strict=True)
+            )
+            for at, result in enumerate(results)
+        ]
+
+
+def unscored(names: Sequence[str], why: str) -> Scored:
+    return Scored.without(names, why, "errors")

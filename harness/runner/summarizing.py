@@ -1,0 +1,126 @@
+"""Makes each summary once, and stores it as it arrives."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache
+from pathlib import Path
+
+from sumgate.harness.concurrency import map_concurrently
+from sumgate.harness.errors import CallError, SumgateError
+from sumgate.harness.privacy import describe_exception, storable
+from sumgate.harness.progress import progress
+from sumgate.harness.records.base import Record, digest
+from sumgate.harness.records.documents import Document
+from sumgate.harness.records.scores import Result
+from sumgate.harness.records.summaries import Summary, Usage
+from sumgate.harness.runtime import Runtime
+from sumgate.harness.summarizer import Job, Summarizer
+from sumgate.harness.text.words import is_blank
+
+
+class Made(Record):
+    summary: Summary
+    usage: Usage = Usage()
+
+
+@cache
+def _code_hash() -> str:
+    """A change to sumgate's own summarizers must not hide behind the cache either."""
+    import sumgate
+
+    root = Path(sumgate.__file__).parent
+    folders = (root / "summarizers", root / "harness/text", root / "harness/models")
+    return digest([file.read_text("utf-8") for f in folders for file in sorted(f.rglob("*.py"))])
+
+
+def _usage(summary: Summary, job: Job, complete: bool) -> Usage:
+    calls = [step.call for step in summary.steps if step.call]
+    if not (calls or complete):
+        return Usage(seconds=job.seconds)
+    tokens, costs = [call.tokens for call in calls], [call.cost for call in calls]
+    return Usage(
+        calls=len(calls),
+        tokens=None if None in tokens else sum(filter(None, tokens)),
+        cost=None if None in costs else sum(filter(None, costs)),
+        seconds=(job.seconds or 0) + sum(call.seconds for call in calls),
+    )
+
+
+async def make_summary(summarizer: Summarizer, document: Document, job: Job) -> Made:
+    """Never raises for a fault that concerns only this summary."""
+    try:
+        summary = await summarizer.summarize(document, job)
+    except CallError as error:
+        return Made(summary=Summary(text="", status="error", note=str(error)))
+    except SumgateError:
+        raise
+    except Exception as error:  # a third party's summarizer may raise anything
+        note = describe_exception(error, [document.text])
+        return Made(summary=Summary(text="", status="error", note=note))
+    update = {"text": storable(summary.text).strip(), "steps": summary.steps or tuple(job.steps)}
+    if summary.status == "ok" and is_blank(summary.text):
+        update |= {"status": "empty", "note": "the summary has no words"}
+    summary = summary.model_copy(update=update)
+    return Made(summary=summary, usage=_usage(summary, job, summarizer.reports_calls))
+
+
+class Summarizing:
+    """Keeps what was made so far, so that a run that stops can still be reported."""
+
+    def __init__(
+        self, summarizers: Mapping[str, Summarizer], documents: Sequence[Document], samples: int
+    ) -> None:
+        self._summarizers = summarizers
+        self._wanted = [(document, n) for document in documents for n in range(samples)]
+        self._made: dict[tuple[str, str, int], Made] = {}
+        self.reused = 0
+
+    async def run(self, runtime: Runtime) -> None:
+        with progress("Summaries", len(self._summarizers) * len(self._wanted)) as advance:
+            await map_concurrently(
+                lambda name: self._run_one(name, runtime, advance), list(self._summarizers)
+            )
+
+    async def _run_one(self, name: str, runtime: Runtime, advance: Callable[[int], object]) -> None:
+        summarizer, store = self._summarizers[name], runtime.store
+        fixed = summarizer.fixed
+        settings = digest(type(summarizer).__name__, summarizer.describe(), _code_hash())
+
+        async def make(wanted: tuple[Document, int]) -> None:
+            document, sample = wanted
+            owner = None if fixed else (name, document.id)
+            key = (settings, owner, document.content_hash, summarizer.fingerprint(document), sample)
+            made = store.get(Made, key, fixed=fixed)
+            self.reused += made is not None
+            if made is None:
+                made = await make_summary(
+                    summarizer, document, Job(runtime, name, document.id, sample)
+                )
+                # An overflow may end when the server is given a larger context.
+                if made.summary.status not in ("error", "overflow"):
+                    store.put(key, made, fixed=fixed)
+            self._made[name, document.id, sample] = made
+            advance(1)
+
+        await map_concurrently(make, self._wanted, summarizer.at_once)
+
+    def results(self) -> list[Result]:
+        stopped = Made(summary=Summary(text="", status="error", note="the run stopped before it"))
+        results = []
+        for name in self._summarizers:
+            for document, sample in self._wanted:
+                made = self._made.get((name, document.id, sample), stopped)
+                summary = made.summary
+                results.append(
+                    Result(
+                        summarizer=name,
+                        document=document.id,
+                        sample=sample,
+                        status=summary.status,
+                        summary=summary.text,
+                        trimmed=summary.trimmed,
+                        note=summary.note,
+                        steps=summary.steps,
+                        usage=made.usage,
+                    )
+                )
+        return results

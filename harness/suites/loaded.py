@@ -1,0 +1,78 @@
+"""A suite that is ready to run."""
+
+import shlex
+from collections import Counter
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from sumgate.harness.datasets import DocumentFiles
+from sumgate.harness.errors import InputError
+from sumgate.harness.judges.base import Judge
+from sumgate.harness.metrics.base import Ruler
+from sumgate.harness.models.budget import Budget
+from sumgate.harness.records.documents import Document
+from sumgate.harness.records.rules import Rule
+from sumgate.harness.runtime import Runtime
+from sumgate.harness.suites.catalogue import Generator
+from sumgate.harness.summarizer import Summarizer
+
+DocumentSource = DocumentFiles | Generator | Document
+
+
+@dataclass(frozen=True)
+class LoadedSuite:
+    name: str
+    path: Path | None
+    base: Path
+    sources: list[DocumentSource]
+    summarizers: dict[str, Summarizer]
+    kinds: dict[type[Summarizer], str]
+    judge: Judge
+    samples: int
+    rulers: list[Ruler]
+    gate: dict[str, tuple[Rule, ...]]
+    baseline_path: Path
+    budget: Budget
+
+    @property
+    def identity(self) -> str:
+        """Tells this suite's runs from those of others in the same cache."""
+        return str((self.path or self.baseline_path).resolve())
+
+    @property
+    def output_name(self) -> Path:
+        """It mirrors the suite's path, so that two suites of one name have two folders."""
+        inside = self.path.parent if self.path and not self.path.is_absolute() else Path()
+        return inside / self.name
+
+    @property
+    def needs_baseline(self) -> bool:
+        return any(rule.needs_baseline for rules in self.gate.values() for rule in rules)
+
+    @property
+    def accept_command(self) -> str:
+        path = self.path and shlex.quote(self.path.as_posix())
+        return f"sumgate accept {path}" if path else "sumgate.accept(suite)"
+
+    @property
+    def score_names(self) -> list[str]:
+        return [name for ruler in self.rulers for name in ruler.names]
+
+    def describe(self, name: str) -> dict[str, Any]:
+        kind = type(self.summarizers[name])
+        return {"kind": self.kinds.get(kind, kind.__name__), **self.summarizers[name].describe()}
+
+    async def load_documents(self, runtime: Runtime) -> list[Document]:
+        documents: list[Document] = []
+        for source in self.sources:
+            if isinstance(source, DocumentFiles):
+                documents += source.load(self.base)
+            elif isinstance(source, Generator):
+                documents += await source.generate(self.base, self.judge, runtime)
+            else:
+                documents.append(source)
+        for name, times in Counter(document.id for document in documents).most_common(1):
+            if times > 1:
+                raise InputError(f"{times} documents have the id `{name}`. Give each its own.")
+        return documents

@@ -1,0 +1,102 @@
+"""From the scores that a suite names to the metrics that give them."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from sumgate.harness.importing import import_object
+from sumgate.harness.judges.base import Judge
+from sumgate.harness.judges.settings import judge_settings
+from sumgate.harness.metrics.base import Metric, Ruler
+from sumgate.harness.metrics.custom import FunctionMetric
+from sumgate.harness.records.rules import BAD_OUTPUT_RULE
+from sumgate.harness.suites.catalogue import Catalogue, third_party
+from sumgate.harness.suites.validation import Checker, Place, unknown
+
+
+def load_judge(value: Any, checker: Checker, place: Place = ("judge",)) -> Judge:
+    if isinstance(value, Judge):
+        return value
+    if isinstance(value, str) and ":" not in value and value != "nli":
+        raise checker.error(
+            place, f"`{value}` is not a judge. Write nli, nli:MODEL or a chat model"
+        )
+    return checker.validate(*judge_settings(value), place)
+
+
+class Rulers:
+    """Collects the wanted scores. The options of a metric may be given with any of its scores."""
+
+    def __init__(self, catalogue: Catalogue, judge: Judge, checker: Checker) -> None:
+        self._classes = catalogue.scores
+        self._judge, self._checker = judge, checker
+        self._wanted: dict[str, Place] = {}
+        self._options: dict[type[Metric], tuple[dict[str, Any], Place]] = {}
+        self._own: dict[str, Metric] = {}
+
+    def add(self, item: Any, place: Place) -> None:
+        """An item is a name, an import path, a function, a metric, or {name: {options}}."""
+        if isinstance(item, Metric):
+            self._add_own(item, place)
+        elif isinstance(item, Mapping):
+            for name, options in item.items():
+                if not isinstance(options, Mapping | None):
+                    raise self._checker.error(
+                        (*place, name), "expected options, as in {key: value}"
+                    )
+                self._add_named(str(name), dict(options or {}), (*place, name))
+        elif callable(item):
+            self._add_named(getattr(item, "__name__", "custom"), {"function": item}, place)
+        else:
+            self._add_named(str(item), {}, place)
+
+    def _add_own(self, metric: Metric, place: Place) -> None:
+        for name in metric.scores:
+            if name in (*self._classes, *self._own, BAD_OUTPUT_RULE):
+                raise self._checker.error(place, f"there is already a score `{name}`. Rename yours")
+            self._own[name] = metric
+            self._wanted[name] = place
+
+    def _add_named(self, name: str, options: dict[str, Any], place: Place) -> None:
+        checker = self._checker
+        try:
+            if ":" in name and not isinstance(found := import_object(name, checker.base), type):
+                name, options = name.rpartition(":")[2], options | {"function": found}
+            is_known = "function" in options or name in self._classes or name in self._own
+            kind = None if is_known else third_party(name, "sumgate.metrics", Metric, checker.base)  # type: ignore[type-abstract]
+        except ValueError as error:
+            raise checker.error(place, str(error)) from None
+        if "function" in options:
+            self._add_own(checker.validate(FunctionMetric, options | {"name": name}, place), place)
+        elif kind:
+            self._add_own(self._make(kind, options, place), place)
+        elif not is_known:
+            raise checker.error(place, unknown("score", name, [*self._classes, *self._own]))
+        elif name in self._classes:
+            self._wanted.setdefault(name, place)
+            if (
+                options
+                and self._options.setdefault(self._classes[name], (options, place))[0] != options
+            ):
+                raise checker.error(
+                    place, f"`{name}` comes from a metric that has other options above"
+                )
+
+    def _make(self, kind: type[Metric], options: dict[str, Any], place: Place) -> Metric:
+        if "judge" in kind.model_fields:
+            judge = load_judge(options.get("judge", self._judge), self._checker, (*place, "judge"))
+            options = options | {"judge": judge}
+        return self._checker.validate(kind, options, place)
+
+    def finish(self, together: Iterable[str] = ()) -> list[Ruler]:
+        """If any of the scores in `together` is wanted, all of them are."""
+        if place := next((self._wanted[name] for name in together if name in self._wanted), None):
+            self._wanted = dict.fromkeys(together, place) | self._wanted
+        rulers: dict[object, Ruler] = {}
+        for name, place in self._wanted.items():
+            kind = self._classes.get(name)
+            key = kind or id(self._own[name])
+            if key not in rulers:
+                options = self._options.get(kind, ({}, place)) if kind else ({}, place)
+                rulers[key] = Ruler(self._make(kind, *options) if kind else self._own[name], ())
+            rulers[key].names += (name,)
+        return list(rulers.values())

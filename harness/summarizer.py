@@ -1,0 +1,74 @@
+"""The summarizer interface."""
+
+import time
+from abc import abstractmethod
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, TypeVar
+
+from sumgate.harness.records.base import Record
+from sumgate.harness.records.documents import Document
+from sumgate.harness.records.summaries import Step, Summary
+from sumgate.harness.runtime import Runtime
+
+_Value = TypeVar("_Value")
+
+
+@dataclass
+class Job:
+    """One summary in the making."""
+
+    runtime: Runtime
+    summarizer: str = ""
+    document: str = ""
+    sample: int = 0
+    steps: list[Step] = field(default_factory=list)
+    seconds: float | None = None
+    """Time spent working, apart from model calls. Waiting for a turn does not count."""
+
+    @contextmanager
+    def timed(self) -> Iterator[None]:
+        started = time.monotonic()
+        try:
+            yield
+        finally:
+            self.seconds = (self.seconds or 0) + time.monotonic() - started
+
+    async def compute(self, function: Callable[[], _Value]) -> _Value:
+        def timed() -> _Value:
+            with self.timed():
+                return function()
+
+        return await self.runtime.compute(timed)
+
+
+class Summarizer(Record):
+    """Its fields are its options in a suite file."""
+
+    reports_calls: ClassVar[bool] = False
+    """Whether every model call shows in the steps, so that no call means no cost."""
+
+    @abstractmethod
+    async def summarize(self, document: Document, job: Job) -> Summary: ...
+
+    @property
+    def fixed(self) -> bool:
+        """Whether `describe` alone decides the summaries, so that later runs may reuse them."""
+        return False
+
+    @property
+    def at_once(self) -> int:
+        """How many documents to work on at the same time."""
+        return 8
+
+    def describe(self) -> dict[str, Any]:
+        """All that decides the summaries, as JSON data without secrets."""
+        return self.model_dump(mode="json")
+
+    def fingerprint(self, document: Document) -> object:
+        """What decides this one summary beyond `describe` and the document's content."""
+        return None
+
+    def require(self, documents: Sequence[Document], samples: int) -> None:
+        """Raise now what would otherwise stop the run half-way."""

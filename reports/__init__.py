@@ -1,0 +1,1 @@
+"""Run records as text, HTML, Markdown, JUnit and CSV."""

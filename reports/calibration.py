@@ -1,0 +1,25 @@
+"""A judge's agreement with people, as plain text."""
+
+from sumgate.harness.analysis.calibration import Calibration
+from sumgate.harness.progress import plural
+from sumgate.reports.console import safe_lines
+
+
+def calibration_text(found: Calibration) -> str:
+    items = plural(found.items, found.unit, "summaries" if found.unit == "summary" else None)
+    lines = [
+        f"Judge: {found.judge}",
+        f"Labels: {items} of {plural(found.documents, 'document')}",
+        "",
+    ]
+    for name in ("balanced_accuracy", "auc", "kappa"):
+        limits = found.intervals.get(name)
+        interval = f"  (95% interval {limits[0]:.3f} to {limits[1]:.3f})" if limits else ""
+        lines.append(f"{name:<18} {getattr(found, name):.3f}{interval}")
+    lines += ["", "The clearest disagreements:"] if found.disagreements else []
+    for each in found.disagreements:
+        said = "people say yes, the judge no" if each.people else "people say no, the judge yes"
+        lines.append(f"  At {each.where}: {said} (confidence {each.judge.confidence:.2f})")
+        lines.append(f"    statement: {each.judge.statement}")
+        lines += [f"    evidence: {each.judge.evidence}"] if each.judge.evidence else []
+    return safe_lines(lines)

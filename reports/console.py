@@ -1,0 +1,154 @@
+"""A run as plain text, for a terminal or a CI log."""
+
+import re
+import shlex
+from collections.abc import Iterable, Iterator
+
+from sumgate.harness.analysis.changes import lost_facts, mean_score, unsupported_statements
+from sumgate.harness.gate.series import BAD_OUTPUT_INFO, error_of, number
+from sumgate.harness.progress import plural, some_of
+from sumgate.harness.records.rules import Check
+from sumgate.harness.records.runs import Run, by_document
+from sumgate.harness.records.scores import Result
+
+_ITEMS_SHOWN = 5
+_LONGEST_QUOTATION = 200
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]+")
+
+
+def safe_lines(lines: Iterable[str]) -> str:
+    """Users' text stays on its line: it cannot move the cursor or start a CI command."""
+    return "\n".join(
+        re.sub(r"^(\s*):(?=:)|#(?=#\w*\[)", r"\g<0> ", _CONTROL.sub(" ", line)) for line in lines
+    )
+
+
+def _quoted(text: str) -> str:
+    return text if len(text) <= _LONGEST_QUOTATION else text[:_LONGEST_QUOTATION] + "..."
+
+
+def signed(value: float) -> str:
+    return ("+" if round(value, 6) > 0 else "") + number(value)
+
+
+def describe_change(run: Run, check: Check) -> str:
+    """The mean, with what it was and the interval of the change where there is another side."""
+    found = check.comparison
+    if found is None:
+        return "" if check.mean is None or check.rule is None else number(check.mean)
+    sign = -1 if run.scores.get(check.score, BAD_OUTPUT_INFO).higher_is_better else 1
+    parts = [f"change {signed(sign * found.drop)}"]
+    if found.drop_low is not None and found.drop_high is not None:
+        low, high = sorted((sign * found.drop_low, sign * found.drop_high))
+        parts.append(f"90% interval {signed(low)} to {signed(high)}")
+    parts += [] if found.p is None else [f"p = {found.p:.2g}"]
+    parts.append(plural(found.documents, "document"))
+    return f"{number(found.before)} -> {number(found.after)} ({', '.join(parts)})"
+
+
+def _document_lines(
+    run: Run, check: Check, name: str, before: list[Result], after: list[Result]
+) -> Iterator[str]:
+    values = (mean_score(rows, check.score) for rows in (before, after) if rows)
+    yield f"  {name}: {' -> '.join('none' if v is None else number(v) for v in values)}"
+    for note in dict.fromkeys(f"{row.status}: {row.note}" for row in after if row.note):
+        yield f"    {note}"
+    if error := next((row.errors.get(check.score) for row in after if row.status != "error"), None):
+        yield f"    error: {error}"
+    if any(error_of(row, check.score) for row in after):
+        return
+    required = {fact.text for fact in run.documents[name].facts if fact.required}
+    lost = sorted(lost_facts(before, after), key=lambda verdict: verdict.statement not in required)
+    items = [
+        f"{'lost' if before else 'missing'}{', required' if fact.statement in required else ''}: "
+        f"{_quoted(fact.statement)}{f' [{fact.lost_at}]' if fact.lost_at else ''}"
+        for fact in lost
+    ]
+    if check.score == "faithfulness":
+        items[:0] = [f"unsupported: {_quoted(v.statement)}" for v in unsupported_statements(after)]
+    known = {item for row in before for item in row.findings.get(check.score, ())}
+    found = [item for row in after for item in row.findings.get(check.score, ())]
+    if found := [item for item in dict.fromkeys(found) if item not in known]:
+        items.insert(0, f"{check.score}: {_quoted(some_of(found, 8))}")
+    yield from (f"    {item}" for item in items[:_ITEMS_SHOWN])
+    if len(items) > _ITEMS_SHOWN:
+        yield f"    and {len(items) - _ITEMS_SHOWN} more"
+
+
+def _check_lines(run: Run, check: Check) -> Iterator[str]:
+    yield f"{check.outcome.upper()} {check.id}" + (f" ({check.rule})" if check.rule else "")
+    yield from (f"  {reason}" for reason in check.reasons)
+    if change := describe_change(run, check):
+        yield f"  {'Before and after' if check.comparison else 'Mean'}: {change}"
+    if check.worst and check.outcome != "inconclusive":
+        yield from ("", "Worst documents:")
+        before = by_document(run.compared_with(check))
+        after = by_document(run.results_of(check.summarizer))
+        for name in check.worst:
+            yield from _document_lines(run, check, name, before.get(name, []), after[name])
+
+
+def accept_hint(run: Run) -> str:
+    if run.suite_path is None:
+        return 'sumgate.accept(suite, reason="why")'
+    words = ["sumgate", "accept", run.suite_path]
+    if run.folder and not run.redacted:
+        words += ["--from", (run.folder / "run.json").as_posix()]
+    return f'{shlex.join(words)} --reason "why"'
+
+
+def _next_steps(run: Run, checks: list[Check]) -> Iterator[str]:
+    if run.folder:
+        yield f"Report: {run.folder / 'report.html'}"
+    failed = [check for check in checks if check.outcome == "fail"]
+    if any(not check.rule or not check.rule.against for check in failed):
+        bounded = any(check.rule and not check.rule.needs_baseline for check in failed)
+        yield f"If the change is intended: {accept_hint(run)}"
+        if bounded:
+            yield "A new baseline does not move a bound: change that in the suite."
+
+
+def failure_text(run: Run, check: Check) -> str:
+    """All that a reader of the log needs about one check."""
+    return safe_lines([*_check_lines(run, check), "", *_next_steps(run, [check])])
+
+
+def _overview(run: Run) -> Iterator[str]:
+    for name in run.summarizers:
+        rows = run.results_of(name)
+        trimmed = sum(row.trimmed for row in rows)
+        counts = plural(len(rows), "summary", "summaries")
+        yield f"Summarizer {name}: {counts}" + (f", {trimmed:,} trimmed" if trimmed else "")
+        own = [check for check in run.checks if check.summarizer == name and check.rule]
+        table = [(check.outcome, check.name, describe_change(run, check)) for check in own]
+        for score in (score for score in run.scores if all(check.name != score for check in own)):
+            mean = mean_score(rows, score)
+            missing = any(error_of(row, score) for row in rows)
+            shown = (
+                "not measured" if missing else "does not apply" if mean is None else number(mean)
+            )
+            table.append(("", score, shown))
+        width = max(len(label) for _, label, _ in table)
+        yield from (
+            f"  {outcome:<12} {label:<{width}}  {text}".rstrip() for outcome, label, text in table
+        )
+
+
+def verdict_text(run: Run) -> str:
+    """The notices and the verdict, without details."""
+    notices = (f"Note: {notice}" for notice in run.notices)
+    report = [f"Report: {run.folder / 'report.html'}"] if run.folder else []
+    return safe_lines([*notices, f"Verdict for {run.suite}: {run.verdict}. {run.reason}", *report])
+
+
+def run_text(run: Run) -> str:
+    lines = [f"Note: {notice}" for notice in run.notices]
+    if not run.stopped:
+        lines += [*_overview(run), ""]
+        # One missing summary puts every rule in error; saying so once is enough.
+        errors = {check.summarizer: check for check in run.checks if check.outcome == "error"}
+        for check in run.checks:
+            if check.outcome in ("fail", "inconclusive") or check in errors.values():
+                lines += [*_check_lines(run, check), ""]
+    lines.append(f"Verdict for {run.suite}: {run.verdict}. {run.reason}")
+    return safe_lines([*lines, *_next_steps(run, list(run.checks))])

@@ -1,0 +1,5 @@
+import sys
+
+from sumgate.cli import main
+
+sys.exit(main())

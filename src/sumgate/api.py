@@ -1,0 +1,176 @@
+"""The Python API. The command line and the pytest plugin are built on it."""
+
+import os
+import warnings
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from sumgate.catalogue import CATALOGUE
+from sumgate.harness.concurrency import run_to_completion
+from sumgate.harness.datasets import read_summarized, summarized_from
+from sumgate.harness.errors import InconclusiveWarning, InputError, MeasurementError
+from sumgate.harness.gate.accept import next_baseline
+from sumgate.harness.gate.baselines import Chosen, choose_baseline
+from sumgate.harness.gate.pairing import compare_runs
+from sumgate.harness.progress import say
+from sumgate.harness.records.documents import Document
+from sumgate.harness.records.redaction import redacted
+from sumgate.harness.records.runs import Run
+from sumgate.harness.records.storage import DamagedFileError, read_run, write_baseline
+from sumgate.harness.records.summaries import Summary
+from sumgate.harness.runner.pipeline import RunOptions, run_suite
+from sumgate.harness.runner.standalone import score_rows, summarize_documents
+from sumgate.harness.store import output_folder
+from sumgate.harness.suites.loaded import LoadedSuite
+from sumgate.harness.suites.loading import SuiteLike, load_suite
+from sumgate.harness.suites.matrix import expand
+from sumgate.harness.suites.rulers import Rulers, load_judge
+from sumgate.harness.suites.validation import Checker
+from sumgate.reports.console import run_text
+from sumgate.reports.outputs import write_outputs
+
+PathLike = str | os.PathLike[str]
+
+
+def load(suite: SuiteLike | LoadedSuite) -> LoadedSuite:
+    return suite if isinstance(suite, LoadedSuite) else load_suite(suite, CATALOGUE)
+
+
+def _as_run(run: Run | PathLike) -> Run:
+    return run if isinstance(run, Run) else read_run(Path(run))
+
+
+def _published(run: Run, folder: Path, redact: bool) -> Run:
+    run = (redacted(run) if redact else run).model_copy(update={"folder": folder})
+    write_outputs(run, folder)
+    return run
+
+
+def run(
+    suite: SuiteLike | LoadedSuite,
+    *,
+    out: PathLike | None = None,
+    strict: bool = False,
+    resume: bool = False,
+    baseline_ref: str | None = None,
+    redact: bool = False,
+    trace_all: bool = False,
+) -> Run:
+    """Run a suite file, a `Suite` or a mapping, and write its reports to `run.folder`.
+
+    A failing gate is a verdict, not an exception. A wrong suite or data raises `SumgateError`.
+    """
+    loaded = load(suite)
+    chosen = choose_baseline(loaded.baseline_path, baseline_ref or None)
+    options = RunOptions(strict, resume, baseline_ref or None, trace_all)
+    finished = run_to_completion(run_suite(loaded, chosen, options))
+    return _published(finished, Path(out) if out else output_folder() / loaded.output_name, redact)
+
+
+def assert_no_regression(run: Run) -> None:
+    """Raise `AssertionError` unless the verdict is `pass`, or `inconclusive`, which warns."""
+    __tracebackhide__ = True
+    if run.exit_code:
+        raise AssertionError("\n" + run_text(run))
+    if run.verdict == "inconclusive":
+        warnings.warn(InconclusiveWarning(run.reason), stacklevel=2)
+
+
+def accept(
+    suite: SuiteLike | LoadedSuite,
+    *,
+    from_run: Run | PathLike | None = None,
+    reason: str | None = None,
+    only_new: bool = False,
+    resume: bool = False,
+) -> Path:
+    """Record a new run, or a stored one, as the suite's baseline. Returns the baseline's path."""
+    loaded = load(suite)
+    path = loaded.baseline_path
+    try:
+        chosen = choose_baseline(path, None)
+    except DamagedFileError:
+        if not reason or only_new:  # starting afresh loses the anchor, which needs a reason
+            raise
+        chosen = Chosen(None, str(path))
+    if from_run is None:
+        options = RunOptions(resume=resume, accepting=True)
+        made = run_to_completion(run_suite(loaded, chosen, options))
+        made = _published(made, output_folder() / loaded.output_name, redact=False)
+        if made.stopped:
+            raise MeasurementError(made.stopped)
+    else:
+        made = _as_run(from_run)
+        if made.summarizers.keys() != loaded.summarizers.keys() or made.suite != loaded.name:
+            raise InputError(
+                f"That run is of the suite `{made.suite}`, with {', '.join(made.summarizers)}. "
+                f"Accept a run of `{loaded.name}` with its present summarizers."
+            )
+    write_baseline(next_baseline(made, chosen.baseline, reason=reason, only_new=only_new), path)
+    if chosen.baseline is None:
+        say(
+            "The baseline holds summaries and facts, which can quote your documents. To keep it "
+            "out of the repository, set `baseline: PATH` in the suite."
+        )
+    return path
+
+
+def compare(
+    before: Run | PathLike,
+    after: Run | PathLike,
+    *,
+    out: PathLike | None = None,
+    strict: bool = False,
+    redact: bool = False,
+) -> Run:
+    """The second run under its own rules, with the first as its baseline. No model is called."""
+    compared = compare_runs(_as_run(before), _as_run(after), strict=strict)
+    return _published(compared, Path(out) if out else output_folder() / "compare", redact)
+
+
+def score(
+    rows: Iterable[Mapping[str, Any]] | PathLike,
+    scores: Sequence[Any] | str,
+    *,
+    judge: Any = "nli",
+) -> list[dict[str, Any]]:
+    """Score summaries that you already have. A row is a document with a `summary`.
+
+    Each result has `id` and `scores`, and where there are any: `reasons` for nulls, `errors`, and
+    the verdicts on `facts` and `statements`.
+    """
+    checker = Checker()
+    rulers = Rulers(CATALOGUE, load_judge(judge, checker), checker)
+    for item in [scores] if isinstance(scores, str) else scores:
+        rulers.add(item, ())
+    from_file = isinstance(rows, str | os.PathLike)
+    pairs = read_summarized(Path(rows)) if from_file else summarized_from(rows)  # type: ignore[arg-type]
+    results = run_to_completion(score_rows(pairs, rulers.finish()))
+    kept = {"status", "scores", "reasons", "errors", "facts", "statements", "findings"}
+    return [
+        {"id": result.document}
+        | {
+            name: value
+            for name, value in result.model_dump(mode="json", include=kept).items()
+            if value
+        }
+        for result in results
+    ]
+
+
+def summarize_all(documents: Sequence[Document], settings: Mapping[str, Any]) -> list[Summary]:
+    summarizers = expand("", settings, CATALOGUE, Checker(), ())
+    if len(summarizers) > 1:
+        raise InputError("Give one kind, model and prompt. To compare several, write a suite.")
+    return run_to_completion(summarize_documents(*summarizers.values(), documents=documents))
+
+
+def summarize(document: str | Document, kind: str, **options: Any) -> Summary:
+    """Summarize one text with a bundled kind. The options are those of a suite file."""
+    if isinstance(document, str):
+        document = Document(id="text", text=document)
+    (summary,) = summarize_all([document], {"kind": kind, **options})
+    if summary.status == "error":
+        raise MeasurementError(summary.note)
+    return summary

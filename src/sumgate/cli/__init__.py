@@ -1,0 +1,38 @@
+"""The `sumgate` command. Results go to standard output, and all else to standard error."""
+
+import io
+import os
+import sys
+from collections.abc import Sequence
+from contextlib import redirect_stdout
+
+from sumgate.cli.arguments import build_parser
+from sumgate.harness.errors import SumgateError
+
+_INTERRUPTED = 130
+_PIPE_CLOSED = 141
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    options = vars(build_parser().parse_args(argv))
+    try:
+        from sumgate.cli import commands  # after parsing, so that --help is quick
+
+        # What a user's function prints must not mix with the results.
+        with redirect_stdout(sys.stderr):
+            lines, code = getattr(commands, options.pop("command"))(**options)
+        sys.stdout.writelines(f"{line}\n" for line in lines)
+        sys.stdout.flush()
+    except SumgateError as error:
+        print(f"sumgate: {error}", file=sys.stderr)
+        return error.exit_code
+    except KeyboardInterrupt:
+        print("sumgate: interrupted. What was made is stored: use --resume.", file=sys.stderr)
+        return _INTERRUPTED
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return _PIPE_CLOSED
+    return int(code)

@@ -1,0 +1,93 @@
+"""The commands and their options."""
+
+import argparse
+from typing import Any
+
+from sumgate.run_options import RUN_OPTIONS
+
+_EXIT_CODES = """\
+exit codes: 0 pass or inconclusive, 1 fail, 2 wrong usage, suite or data, 3 could not be measured"""
+_MODEL = "openai:NAME, local:HUB_ID, or a mapping such as '{name: openai:NAME, base_url: URL}'"
+
+
+class _Version(argparse.Action):
+    def __call__(self, parser: argparse.ArgumentParser, *_: Any, **__: Any) -> None:
+        from importlib import metadata
+
+        print(f"sumgate {metadata.version('sumgate')}")
+        parser.exit()
+
+
+def build_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="sumgate",
+        description="Find out whether a change made your summaries worse, and which facts it lost.",
+        epilog=_EXIT_CODES,
+    )
+    parser.add_argument(
+        "--version", action=_Version, nargs=0, default=argparse.SUPPRESS, help="show the version"
+    )
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+
+    def command(name: str, purpose: str, *shared: str) -> Any:
+        sub: Any = commands.add_parser(name, help=purpose, description=purpose, epilog=_EXIT_CODES)
+        for option in shared:
+            sub.add_argument(f"--{option}", **RUN_OPTIONS[option])
+        return sub.add_argument
+
+    judge = {"default": "nli", "metavar": "MODEL", "help": f"nli (default), nli:HUB_ID, {_MODEL}"}
+    as_json = {"action": "store_true", "dest": "as_json", "help": "print JSON"}
+
+    add = command("run", "run a suite, and write its reports", *RUN_OPTIONS)
+    add("suite", metavar="SUITE")
+
+    add = command("accept", "record the suite's baseline", "resume")
+    add("suite", metavar="SUITE")
+    add("--from", dest="from_run", metavar="RUN", help="a run.json, instead of a new run")
+    add("--reason", metavar="TEXT", help="why a failing run is accepted; it moves the anchor")
+    add("--only-new", action="store_true", help="add new summarizers and documents, and no more")
+
+    add = command("compare", "judge one stored run against another", "out", "strict", "redact")
+    add("before", metavar="RUN")
+    add("after", metavar="RUN")
+
+    add = command("score", "score summaries that you already have")
+    add("file", metavar="FILE", help="rows that are documents with a `summary`")
+    add(
+        "-m", "--metric", dest="scores", metavar="SCORE", action="extend", nargs="+", required=True,
+        help="a score, an import path, or '{name: {options}}'",
+    )  # fmt: skip
+    add("--judge", **judge)
+
+    add = command("summarize", "summarize a text, or each document of a file")
+    add("file", metavar="FILE")
+    add("--kind", required=True, help="lead, textrank, stuff, map_reduce, markov_cluster, ...")
+    add("--model", help=f"extractive (default), {_MODEL}")
+    add(
+        "--set", dest="settings", metavar="KEY=VALUE", action="append", default=[],
+        help="an option of the kind, such as max_words=100",
+    )  # fmt: skip
+    add("--json", **as_json)
+
+    add = command("generate", "print texts whose facts sit at known places, as JSON lines")
+    add("--texts", type=int, metavar="N", help="of each size (default: 30)")
+    add("--paragraphs", type=int, nargs="+", metavar="N", help="default: 9")
+    add("--sentences", type=int, nargs="+", metavar="N", help="a paragraph (default: 10)")
+    add("--seed", type=int, metavar="N")
+    add("--grid", action="store_true", help="6, 9 and 12 paragraphs by 5, 10 and 15 sentences")
+    add("--rotate", action="store_true", help="put the same facts in each third in turn")
+    add("--domains", nargs="+", metavar="NAME", help="such as contract (default: all)")
+    add("--plant-in", metavar="FILE", help="insert facts into these documents instead")
+    add("--depths", type=float, nargs="+", metavar="D", help="where to plant, from 0 to 1")
+    add("--model", help=f"write with {_MODEL}")
+    add("--judge", **judge)
+
+    add = command("calibrate", "measure a judge against human labels")
+    add(
+        "file", metavar="FILE", help="rows of summary, facts, present; or source, summary, faithful"
+    )
+    add("--judge", **judge)
+    add("--json", **as_json)
+
+    command("schema", "print the JSON Schema of suite files, for editors")
+    return parser

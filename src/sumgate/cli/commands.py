@@ -1,0 +1,117 @@
+"""Each command takes its options, and gives the lines to print and the exit code."""
+
+import json
+import re
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from sumgate import api
+from sumgate.catalogue import CATALOGUE
+from sumgate.harness.analysis.calibration import calibrate_judge
+from sumgate.harness.concurrency import run_to_completion
+from sumgate.harness.datasets import DocumentFiles
+from sumgate.harness.datasets.labels import read_labelled
+from sumgate.harness.errors import InputError, MeasurementError
+from sumgate.harness.judges.base import Judge
+from sumgate.harness.progress import plural, say
+from sumgate.harness.records.documents import Document
+from sumgate.harness.runtime import Runtime
+from sumgate.harness.suites.rulers import load_judge
+from sumgate.harness.suites.schema import suite_schema
+from sumgate.harness.suites.validation import Checker
+from sumgate.harness.suites.yaml_source import YamlSource
+from sumgate.reports.calibration import calibration_text
+from sumgate.reports.console import run_text
+
+Output = tuple[Iterable[str], int]
+
+
+def _as_in_suite(text: str, option: str) -> Any:
+    """A mapping, a list, a number or a truth value is read as YAML. All else is text."""
+    is_yaml = re.fullmatch(r"\s*(\{[^{%].*|\[.*|[-+.\d]+|true|false|null)\s*", text, re.DOTALL)
+    return YamlSource(text, option).data if is_yaml else text
+
+
+def _judge(text: str) -> Judge:
+    return load_judge(_as_in_suite(text, "--judge"), Checker())
+
+
+def _json(value: Any) -> str:
+    return json.dumps(value, ensure_ascii=False)
+
+
+def run(suite: str, **options: Any) -> Output:
+    finished = api.run(suite, **options)
+    if finished.stopped:
+        say(f"sumgate: {finished.stopped}")
+        return [f"Verdict for {finished.suite}: {finished.verdict}."], finished.exit_code
+    return [run_text(finished)], finished.exit_code
+
+
+def accept(suite: str, **options: Any) -> Output:
+    return [f"Recorded {api.accept(suite, **options)}. Commit it with the change."], 0
+
+
+def compare(before: str, after: str, **options: Any) -> Output:
+    compared = api.compare(before, after, **options)
+    return [run_text(compared)], compared.exit_code
+
+
+def score(file: str, scores: list[str], judge: str) -> Output:
+    rows = api.score(file, [_as_in_suite(item, "-m") for item in scores], judge=_judge(judge))
+    if failed := [row for row in rows if "errors" in row]:
+        name, cause = next(iter(failed[0]["errors"].items()))
+        count = f"{len(failed):,} of {plural(len(rows), 'row')}"
+        say(f"sumgate: {name} could not be obtained for {count}. For {failed[0]['id']}: {cause}")
+    return map(_json, rows), MeasurementError.exit_code if failed else 0
+
+
+def summarize(
+    file: str, kind: str, model: str | None, settings: list[str], as_json: bool
+) -> Output:
+    options: dict[str, Any] = {"kind": kind}
+    if model:
+        options["model"] = _as_in_suite(model, "--model")
+    for setting in settings:
+        key, equals, value = setting.partition("=")
+        if not equals:
+            raise InputError(f"Write --set {setting} as KEY=VALUE, such as max_words=100.")
+        options[key.strip()] = _as_in_suite(value, f"--set {key}")
+    documents = DocumentFiles(path=Path(file)).load(Path())
+    lines, code = [], 0
+    for document, summary in zip(documents, api.summarize_all(documents, options), strict=True):
+        if summary.status != "ok":
+            say(f"sumgate: {document.id}: {summary.status}: {summary.note}")
+            code = max(code, MeasurementError.exit_code if summary.status == "error" else 1)
+        if as_json:
+            fields = summary.model_dump(mode="json", exclude={"text"})
+            lines.append(_json({"id": document.id, "summary": summary.text, **fields}))
+        else:
+            lines.append(f"# {document.id}\n{summary.text}\n" if documents[1:] else summary.text)
+    return lines, code
+
+
+def generate(judge: str, model: str | None, **options: Any) -> Output:
+    given = {
+        name: value for name, value in options.items() if value is not None and value is not False
+    }
+    given |= {"model": _as_in_suite(model, "--model")} if model else {}
+    generator = Checker().validate(CATALOGUE.generator, given)
+
+    async def documents() -> list[Document]:
+        async with Runtime() as runtime:
+            return await generator.generate(Path(), _judge(judge), runtime)
+
+    return (
+        each.model_dump_json(exclude_defaults=True) for each in run_to_completion(documents())
+    ), 0
+
+
+def calibrate(file: str, judge: str, as_json: bool) -> Output:
+    found = run_to_completion(calibrate_judge(read_labelled(Path(file)), _judge(judge)))
+    return [found.model_dump_json() if as_json else calibration_text(found)], 0
+
+
+def schema() -> Output:
+    return [json.dumps(suite_schema(CATALOGUE), indent=1)], 0

@@ -1,0 +1,22 @@
+# yaml-language-server: $schema=../docs/suite.schema.json
+# Gates prompts/brief.j2 with a small local model. Make the prompt worse, and this fails.
+documents: ../fixtures/passages.jsonl
+
+summarizers:
+  brief:
+    kind: stuff
+    model: local:HuggingFaceTB/SmolLM2-360M-Instruct
+    prompt: prompts/brief.j2
+    max_words: 100
+    trim: true  # this model ignores requests for a length
+
+metrics: [compression, tokens, latency, entity_precision]
+
+gate:
+  fact_recall: {min: 0.4, max_drop: 0.10}
+  fact_support: {max_drop: 0.08}
+  faithfulness: {max_drop: 0.10}
+  entity_recall: {max_drop: 0.10}
+  number_precision: {max_drop: 0.10}
+  repetition: {max_drop: 0.05}
+  words: {each_max: 100}

@@ -1,0 +1,100 @@
+"""`command`: any program that reads the text on standard input and prints the summary."""
+
+import asyncio
+import contextlib
+import os
+import shlex
+import shutil
+import signal
+from pathlib import Path
+from typing import Annotated, Any, Self
+
+from pydantic import (
+    BeforeValidator,
+    Field,
+    PositiveFloat,
+    PositiveInt,
+    PrivateAttr,
+    ValidationInfo,
+    model_validator,
+)
+
+from sumgate.harness.errors import CallError, InputError
+from sumgate.harness.importing import file_digest
+from sumgate.harness.privacy import scrub
+from sumgate.harness.records.base import digest
+from sumgate.harness.records.documents import Document
+from sumgate.harness.records.summaries import Summary
+from sumgate.harness.settings import base_folder
+from sumgate.harness.summarizer import Job, Summarizer
+
+
+def _split(value: Any) -> Any:
+    return shlex.split(value) if isinstance(value, str) else value
+
+
+class Command(Summarizer):
+    command: Annotated[tuple[str, ...], BeforeValidator(_split), Field(min_length=1)] = Field(
+        description="Runs in the suite's folder, without a shell."
+    )
+    concurrency: PositiveInt = 4
+    timeout: PositiveFloat = 600
+    _folder: Path = PrivateAttr(default=Path())
+
+    @model_validator(mode="after")
+    def _can_run(self, info: ValidationInfo) -> Self:
+        self._folder, program = base_folder(info).resolve(), self.command[0]
+        if not shutil.which(self._folder / program if "/" in program else program):
+            raise ValueError(f"the program `{program}` is not found, or is not executable")
+        if operator := next((word for word in self.command if word in ("|", "&&", ">", "<")), None):
+            raise ValueError(f"`{operator}` needs a shell: write the command as sh -c '...'")
+        return self
+
+    @property
+    def at_once(self) -> int:
+        return self.concurrency
+
+    def describe(self) -> dict[str, Any]:
+        words = [word for part in self.command for word in {part, *part.split()} if len(word) < 200]
+        names = {name for word in words for name in (word, f"{word.replace('.', '/')}.py")}
+        scripts = sorted(file_digest(self._folder / name) for name in names)
+        # The command may hold a key, so only its hash is exact.
+        shown = scrub(shlex.join(self.command))
+        return {"command": shown, "version": digest(self.command, scripts)[:12]}
+
+    async def summarize(self, document: Document, job: Job) -> Summary:
+        pipe = asyncio.subprocess.PIPE
+        with job.timed():
+            try:
+                process = await asyncio.create_subprocess_exec(
+                    *self.command, stdin=pipe, stdout=pipe, stderr=pipe, cwd=self._folder,
+                    env={"PYTHONIOENCODING": "utf-8", **os.environ}, start_new_session=True,
+                )  # fmt: skip
+            except OSError as error:
+                raise InputError(f"`{self.command[0]}` cannot be run: {error.strerror}.") from None
+            try:
+                async with asyncio.timeout(self.timeout):
+                    output, errors = await process.communicate(document.text.encode())
+            except BaseException as error:
+                await _stop(process)
+                if isinstance(error, TimeoutError):
+                    raise CallError(f"the command took longer than {self.timeout:g} s") from None
+                raise
+        if process.returncode:
+            last_line = errors.decode(errors="replace").strip().rpartition("\n")[2]
+            said = scrub(last_line, [document.text]) or "no message"
+            raise CallError(f"the command exited with {process.returncode}: {said}")
+        try:
+            return Summary(text=output.decode("utf-8-sig").replace("\r\n", "\n"))
+        except UnicodeDecodeError:
+            raise CallError("the command's output is not UTF-8. Make it print UTF-8") from None
+
+
+async def _stop(process: asyncio.subprocess.Process) -> None:
+    """With its children, which would otherwise keep the pipes open."""
+    with contextlib.suppress(ProcessLookupError):
+        if hasattr(os, "killpg"):
+            os.killpg(process.pid, signal.SIGKILL)
+        else:
+            process.kill()
+    await process.wait()

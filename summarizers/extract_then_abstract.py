@@ -1,0 +1,67 @@
+"""`extract_then_abstract`: the top sentences for a query, in document order, then one call."""
+
+from collections.abc import Sequence
+from typing import Any, ClassVar
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import Field, PositiveInt
+
+from sumgate.harness.extras import require_extra
+from sumgate.harness.judges.retrieval import SentenceIndex, ranking
+from sumgate.harness.models.embedder import Embedder
+from sumgate.harness.records.documents import Document
+from sumgate.harness.records.summaries import Step, Summary
+from sumgate.harness.summarizer import Job
+from sumgate.harness.text.salience import centrality, term_vectors
+from sumgate.harness.text.sentences import (
+    Span,
+)
+from sumgate.summarizers.drafting import BadOutputError, Drafting
+from sumgate.summarizers.strategy import Strategy
+from sumgate.summarizers.writers.base import Instruction, Task
+
+_CENTRALITY_BESIDE_QUERY = 0.1
+
+
+class ExtractThenAbstract(Strategy):
+    instructions: ClassVar[tuple[Instruction, ...]] = ("whole",)
+    query: str | None = Field(default=None, description="Default: what the text is most about.")
+    sentences: PositiveInt = Field(default=50, description="Fewer if the context needs it.")
+    embedder: Embedder | None = Field(default=None, description="Match the query by meaning too.")
+
+    def require(self, documents: Sequence[Document], samples: int) -> None:
+        super().require(documents, samples)
+        if self.embedder:
+            require_extra("local", "An `embedder`")
+
+    def describe(self) -> dict[str, Any]:
+        return super().describe() | {"embedder": self.embedder and self.embedder.label}
+
+    def _relevance(self, index: SentenceIndex, job: Job) -> NDArray[np.float64]:
+        relevance = centrality(term_vectors(index.sentences))
+        if self.query:
+            relevance = index.overlap(self.query) + _CENTRALITY_BESIDE_QUERY * relevance
+        if self.query and self.embedder:
+            vectors = self.embedder.embed([self.query, *index.sentences], job.runtime)
+            relevance += vectors[1:] @ vectors[0]
+        return relevance
+
+    async def draft(self, document: Document, drafting: Drafting, job: Job) -> Summary:
+        index = await job.compute(lambda: SentenceIndex(document.text))
+        ranked = ranking(await job.compute(lambda: self._relevance(index, job)))
+        room = drafting.room(Task("whole", self.max_words, final=True))
+        chosen: dict[str, Span] = {}
+        for number in ranked:
+            span = index.spans[number]
+            size = drafting.writer.count(span.of(document.text)) + 2
+            if size <= room and index.sentences[number] not in chosen:
+                chosen[index.sentences[number]] = span
+                room -= size
+            if len(chosen) == self.sentences:
+                break
+        if ranked and not chosen:
+            raise BadOutputError("overflow", "not one sentence fits the model's context")
+        spans = sorted(chosen.values())
+        drafting.steps.append(Step(stage="select", spans=tuple(spans)))
+        return await drafting.whole(spans)

@@ -1,0 +1,114 @@
+"""The options and the frame that every writer-based kind shares."""
+
+from abc import abstractmethod
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any, ClassVar, Literal, Self
+
+from pydantic import Field, JsonValue, PositiveInt, model_validator
+
+from sumgate.harness.models.chat import chat_model, require_model
+from sumgate.harness.models.settings import EXTRACTIVE, ModelSettings
+from sumgate.harness.prompts import Prompt, PromptSetting
+from sumgate.harness.records.base import Record
+from sumgate.harness.records.documents import Document
+from sumgate.harness.records.summaries import Summary
+from sumgate.harness.summarizer import Job, Summarizer
+from sumgate.summarizers.drafting import BadOutputError, Drafting
+from sumgate.summarizers.writers.base import Instruction, Task, Writer
+from sumgate.summarizers.writers.chat import ChatWriter
+from sumgate.summarizers.writers.extractive import ExtractiveWriter
+
+_VARIABLES = ("text", "max_words", "audience", "title", "summary")
+
+
+@cache
+def _bundled(prompt_set: str, instruction: Instruction) -> Prompt:
+    name = f"{prompt_set}/{instruction}.j2"
+    return Prompt(name=name, source=(Path(__file__).parent / "prompts" / name).read_text("utf-8"))
+
+
+class StepPrompts(Record):
+    whole: PromptSetting | None = Field(default=None, description="Summarizes in one call.")
+    part: PromptSetting | None = Field(default=None, description="Condenses one passage.")
+    combine: PromptSetting | None = Field(default=None, description="Joins partial summaries.")
+    refine: PromptSetting | None = Field(default=None, description="Updates {{ summary }}.")
+
+
+class Strategy(Summarizer):
+    reports_calls: ClassVar[bool] = True
+    instructions: ClassVar[tuple[Instruction, ...]] = ("whole", "part", "combine")
+
+    model: ModelSettings = ModelSettings(name=EXTRACTIVE)
+    max_words: PositiveInt = Field(default=150, description="What the prompt asks for.")
+    trim: bool = Field(default=False, description="End at the last sentence within max_words.")
+    partial_words: PositiveInt | None = Field(default=None, description="For partial summaries.")
+    prompt: PromptSetting | None = Field(default=None, description="For the step that ends it.")
+    prompts: StepPrompts = StepPrompts()
+    prompt_set: Literal["general", "legal"] = "general"
+    system: PromptSetting | None = None
+    audience: str = "a general reader"
+    variables: dict[str, JsonValue] = Field(default={}, description="More template variables.")
+
+    @abstractmethod
+    async def draft(self, document: Document, drafting: Drafting, job: Job) -> Summary: ...
+
+    def prompt_for(self, task: Task) -> Prompt:
+        own: Prompt | None = getattr(self.prompts, task.instruction)
+        last = self.prompt if task.final else None
+        return last or own or _bundled(self.prompt_set, task.instruction)
+
+    @model_validator(mode="after")
+    def _templates_hold(self) -> Self:
+        prompting = {"prompt", "prompts", "prompt_set", "system"} & self.model_fields_set
+        if prompting and "model" not in self.model_fields_set:
+            raise ValueError(f"`{min(prompting)}` needs a `model` to send it to")
+        known = [*_VARIABLES, *self.variables]
+        if self.system:
+            self.system.check(known)
+        shown = self.system.variables if self.system else set()
+        for step, prompt in [("prompt", self.prompt), *self.prompts]:
+            if prompt and step not in ("prompt", *self.instructions):
+                raise ValueError(f"this kind has no `{step}` step: {', '.join(self.instructions)}")
+            if prompt:
+                refines = step == "refine" or (step == "prompt" and "refine" in self.instructions)
+                prompt.check(known, ({"text", "summary"} if refines else {"text"}) - shown)
+        return self
+
+    @property
+    def fixed(self) -> bool:
+        return self.model.fixed
+
+    @property
+    def at_once(self) -> int:
+        return 2 * max(self.model.concurrency, self.model.batch_size)
+
+    def require(self, documents: Sequence[Document], samples: int) -> None:
+        require_model(self.model)
+
+    def describe(self) -> dict[str, Any]:
+        shown = self.model_dump(mode="json", exclude={"model", "prompt", "prompts", "system"})
+        shown["model"] = self.model.describe()
+        if self.model.name != EXTRACTIVE:
+            steps = {step: self.prompt_for(Task(step, 0)) for step in self.instructions}
+            if self.prompt and len(steps) == 1:
+                steps.clear()
+            named = {"system": self.system, "prompt": self.prompt, **steps}
+            shown["prompts"] = {name: prompt.source for name, prompt in named.items() if prompt}
+        return shown
+
+    def writer(self, document: Document, job: Job) -> Writer:
+        if self.model.name == EXTRACTIVE:
+            return ExtractiveWriter(job, self.max_words)
+        variables = {**self.variables, "audience": self.audience, "title": document.title or ""}
+        model = chat_model(self.model, job.runtime)
+        return ChatWriter(model, job, self.prompt_for, self.system, variables, self.trim)
+
+    async def summarize(self, document: Document, job: Job) -> Summary:
+        writer = self.writer(document, job)
+        drafting = Drafting(document.text, writer, job.steps, self.max_words, self.partial_words)
+        try:
+            return await self.draft(document, drafting, job)
+        except BadOutputError as error:
+            return error.summary

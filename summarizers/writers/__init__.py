@@ -1,0 +1,1 @@
+"""Writers condense passages to a length. Every multi-step strategy is built on one."""
