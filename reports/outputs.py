@@ -1,10 +1,65 @@
 """Writes a run's output folder."""
 
+import os
+from collections.abc import Sequence
 from pathlib import Path
 
+from sumgate.harness.errors import MeasurementError
+from sumgate.harness.files import write_atomically
+from sumgate.harness.progress import say
 from sumgate.harness.records.runs import Run
 from sumgate.harness.records.storage import write_run
+from sumgate.reports.junit import junit_xml
+from sumgate.reports.markdown import summary_markdown
+from sumgate.reports.page import report_html
+from sumgate.reports.sheets import review_csv, scores_csv
+
+REPORT = "report.html"
+_OURS = (REPORT, "summary.md", "junit.xml", "scores.csv", "review.csv")
+
+
+def _remove_others(folder: Path, kept: Sequence[str]) -> None:
+    for path in [path for pattern in _OURS for path in folder.glob(pattern)]:
+        try:
+            if path.name not in kept:
+                path.unlink(missing_ok=True)
+        except OSError as error:
+            raise MeasurementError(
+                f"{path} is left from an earlier run and cannot be removed: {error.strerror}. "
+                "Remove it, or choose another output folder."
+            ) from None
+
+
+def _write(runs: Sequence[Run], folder: Path) -> str:
+    """Writes the files of the last run, and gives its summary.md."""
+    run = runs[-1]
+    write_run(run, folder / "run.json")  # first, since all the rest can be made again from it
+    files = {
+        REPORT: report_html(runs),
+        "summary.md": summary_markdown(run),
+        "junit.xml": junit_xml(run),
+        "scores.csv": scores_csv(run),
+    }
+    if review := review_csv(run):
+        files["review.csv"] = review
+    _remove_others(folder, list(files))
+    for name, content in files.items():
+        write_atomically(folder / name, content)
+    return files["summary.md"]
 
 
 def write_outputs(run: Run, folder: Path) -> None:
-    write_run(run, folder / "run.json")
+    summary = _write([run], folder)
+    if job_summary := os.environ.get("GITHUB_STEP_SUMMARY"):
+        try:
+            with Path(job_summary).open("a", encoding="utf-8") as file:
+                file.write(f"\n{summary}")
+        except OSError as error:  # the verdict stands without it
+            say(f"sumgate: the file in GITHUB_STEP_SUMMARY cannot be written: {error.strerror}.")
+
+
+def write_reports(runs: Sequence[Run], folder: Path) -> Path:
+    """The latest run's files again. With several runs, its page opens with the trends."""
+    *earlier, latest = sorted(runs, key=lambda run: run.created.timestamp())
+    _write([*earlier, latest.model_copy(update={"folder": folder})], folder)
+    return folder / REPORT
