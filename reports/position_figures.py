@@ -1,0 +1,189 @@
+"""What each figure of a position study shows. The templates draw it."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import ClassVar, NamedTuple
+
+from sumgate.harness.analysis.position_effects import Profile
+from sumgate.harness.analysis.position_evidence import Size
+from sumgate.harness.analysis.position_layout import Panel
+from sumgate.harness.analysis.position_models import Fitted
+from sumgate.harness.analysis.position_wording import percent, size_label
+from sumgate.harness.analysis.positions import PositionStudy
+from sumgate.harness.stats import Interval, PairedT
+
+_STARS = (0.05, 0.01, 0.001)
+_DARKEST_EFFECT = 3.0
+
+
+class Bar(NamedTuple):
+    label: str
+    share: Interval
+    letters: str
+
+
+class Group(NamedTuple):
+    name: str
+    series: int
+    """Its place in its panel, which gives it one colour and marker in every figure."""
+    bars: list[Bar]
+
+
+class Line(NamedTuple):
+    name: str
+    series: int
+    points: list[tuple[float, float]]
+
+
+class Tile(NamedTuple):
+    text: str
+    strength: float
+    """From -1 (for Stuff) to 1 (for Map)."""
+
+
+@dataclass(frozen=True)
+class Figure(ABC):
+    template: ClassVar[str]
+    name: str
+    """Of its file. It holds no user's text."""
+    title: str
+    subtitle: str
+
+    @property
+    @abstractmethod
+    def description(self) -> str:
+        """Its values, for those who cannot see it."""
+
+
+@dataclass(frozen=True)
+class Bars(Figure):
+    template = "position_bars.svg.j2"
+    groups: list[Group]
+
+    @property
+    def description(self) -> str:
+        return "; ".join(
+            f"{group.name} {bar.label} {percent(bar.share.estimate)} {bar.letters}".rstrip()
+            for group in self.groups
+            for bar in group.bars
+        )
+
+
+@dataclass(frozen=True)
+class Curves(Figure):
+    template = "position_curves.svg.j2"
+    lines: list[Line]
+
+    @property
+    def description(self) -> str:
+        return "; ".join(
+            f"{line.name} {', '.join(percent(share) for _, share in line.points)}"
+            for line in self.lines
+        )
+
+
+@dataclass(frozen=True)
+class HeatMap(Figure):
+    template = "position_heat_map.svg.j2"
+    paragraphs: list[int]
+    sentences: list[int]
+    tiles: dict[Size, Tile]
+
+    @property
+    def description(self) -> str:
+        return "; ".join(f"{size_label(size)} {tile.text}" for size, tile in self.tiles.items())
+
+
+def _suffix(size: Size | None) -> str:
+    return f"-{size.paragraphs}x{size.sentences}" if size else "-other"
+
+
+def _subtitle(*parts: str | None) -> str:
+    return ", ".join(filter(None, parts))
+
+
+def _third_groups(panel: Panel, profiles: dict[str, Profile], fit: Fitted | None) -> list[Group]:
+    letters = fit.letters if fit else {}
+    return [
+        Group(name, series, [Bar(t, share, letters.get((name, t), "")) for t, share in shares])
+        for series, name in enumerate(panel.names)
+        if (shares := profiles[name].recall.items())
+    ]
+
+
+def thirds(study: PositionStudy) -> Iterator[Bars]:
+    """Over all the texts. The models are fitted size by size, so a grid has no letters here."""
+    grid = bool(study.effects.by_size)
+    for number, panel in enumerate(study.layout.panels, 1):
+        fit = None if grid else study.models[study.evidence.sizes[0]].retrieval[panel]
+        if groups := _third_groups(panel, study.effects.overall, fit):
+            subtitle = _subtitle(panel.model, "all text lengths" * grid)
+            yield Bars(f"thirds-{number}", "Facts kept from each third", subtitle, groups)
+
+
+def thirds_at(study: PositionStudy, size: Size | None) -> Iterator[Bars]:
+    for number, (panel, fit) in enumerate(study.models[size].retrieval.items(), 1):
+        if groups := _third_groups(panel, study.effects.by_size[size], fit):
+            name, subtitle = (
+                f"thirds-{number}{_suffix(size)}",
+                _subtitle(panel.model, size_label(size)),
+            )
+            yield Bars(name, "Facts kept from each third", subtitle, groups)
+
+
+def curves(study: PositionStudy) -> Iterator[Curves]:
+    for number, panel in enumerate(study.layout.panels, 1):
+        lines = [Line(n, i, study.curves[n]) for i, n in enumerate(panel.names) if study.curves[n]]
+        if lines:
+            subtitle = _subtitle(panel.model, "all text lengths" * bool(study.effects.by_size))
+            yield Curves(f"along-{number}", "Facts kept along the text", subtitle, lines)
+
+
+def scores(study: PositionStudy) -> Iterator[Bars]:
+    """A figure for each model of the scores and each size, so that its letters can be compared."""
+    series = {name: i for panel in study.layout.panels for i, name in enumerate(panel.names)}
+    grid = bool(study.effects.by_size)
+    figures = []
+    for size, models in study.models.items():
+        fits = [(fit.names, fit.letters) for fit in models.score_fits]
+        alone = [(tuple(series), {})] if grid else []
+        for number, (names, letters) in enumerate(fits or alone, 1):
+            groups = [
+                Group(name, series[name], [Bar("", models.scores[name], letters.get(name, ""))])
+                for name in sorted(names, key=list(series).index)
+                if name in models.scores
+            ]
+            if groups:
+                name, subtitle = f"scores-{number}{_suffix(size) * grid}", size_label(size) * grid
+                figures.append((number, Bars(name, "Facts kept in all", subtitle, groups)))
+    yield from (figure for _, figure in sorted(figures, key=lambda each: each[0]))
+
+
+def effect_size(test: PairedT) -> str:
+    """d_z has no finite value when every text differs by the same amount."""
+    if test.d_z is None:
+        return "+∞" if test.difference > 0 else "−∞"
+    return f"{test.d_z:+.2f}".replace("-", "−") if round(test.d_z, 2) else "0.00"
+
+
+def _tile(test: PairedT | None) -> Tile:
+    if test is None:
+        return Tile("no data", 0)
+    strength = 1.0 if test.d_z is None else min(abs(test.d_z) / _DARKEST_EFFECT, 1.0)
+    stars = "*" * sum(test.p < level for level in _STARS)
+    return Tile(effect_size(test) + stars, strength if test.difference > 0 else -strength)
+
+
+def heat_maps(study: PositionStudy) -> Iterator[HeatMap]:
+    sizes = [size for size in study.effects.by_size if size]
+    rivals = study.layout.rivals if len(sizes) > 1 else ()
+    for number, pair in enumerate(rivals, 1):
+        yield HeatMap(
+            name=f"effect-sizes-{number}",
+            title="Map against Stuff: Cohen's d_z",
+            subtitle=f"{pair.map} minus {pair.stuff}",
+            paragraphs=sorted({size.paragraphs for size in sizes}),
+            sentences=sorted({size.sentences for size in sizes}),
+            tiles={size: _tile(study.models[size].map_against_stuff[pair]) for size in sizes},
+        )
