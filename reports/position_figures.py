@@ -1,5 +1,6 @@
 """What each figure of a position study shows. The templates draw it."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -48,7 +49,7 @@ class Figure(ABC):
     name: str
     """Of its file. It holds no user's text."""
     title: str
-    subtitle: str
+    subtitle: list[str]
 
     @property
     @abstractmethod
@@ -99,8 +100,8 @@ def _suffix(size: Size | None) -> str:
     return f"-{size.paragraphs}x{size.sentences}" if size else "-other"
 
 
-def _subtitle(*parts: str | None) -> str:
-    return ", ".join(filter(None, parts))
+def _subtitle(*parts: str | None) -> list[str]:
+    return list(filter(None, parts))
 
 
 def _third_groups(panel: Panel, profiles: dict[str, Profile], fit: Fitted | None) -> list[Group]:
@@ -146,22 +147,23 @@ def scores(study: PositionStudy) -> Iterator[Bars]:
     grid = bool(study.effects.by_size)
     figures = []
     for size, models in study.models.items():
-        fits = [(fit.names, fit.letters) for fit in models.score_fits]
-        alone = [(tuple(series), {})] if grid else []
-        for number, (names, letters) in enumerate(fits or alone, 1):
+        fits = [(fit.names, fit.letters, fit.formula) for fit in models.score_fits]
+        alone = [(tuple(series), {}, "")] if grid else []
+        for number, (names, letters, formula) in enumerate(fits or alone, 1):
             groups = [
                 Group(name, series[name], [Bar("", models.scores[name], letters.get(name, ""))])
                 for name in sorted(names, key=list(series).index)
                 if name in models.scores
             ]
             if groups:
-                name, subtitle = f"scores-{number}{_suffix(size) * grid}", size_label(size) * grid
-                figures.append((number, Bars(name, "Facts kept in all", subtitle, groups)))
+                name = f"scores-{number}{_suffix(size) * grid}"
+                subtitle = _subtitle(size_label(size) * grid, f"Letters: {formula}" * bool(letters))
+                figures.append((number, Bars(name, "Facts kept overall", subtitle, groups)))
     yield from (figure for _, figure in sorted(figures, key=lambda each: each[0]))
 
 
 def effect_size(test: PairedT) -> str:
-    """d_z has no finite value when every text differs by the same amount."""
+    """Neither d_z nor t has a finite value when every text differs by the same amount."""
     if test.d_z is None:
         return "+∞" if test.difference > 0 else "−∞"
     return f"{test.d_z:+.2f}".replace("-", "−") if round(test.d_z, 2) else "0.00"
@@ -170,9 +172,10 @@ def effect_size(test: PairedT) -> str:
 def _tile(test: PairedT | None) -> Tile:
     if test is None:
         return Tile("no data", 0)
-    strength = 1.0 if test.d_z is None else min(abs(test.d_z) / _DARKEST_EFFECT, 1.0)
+    if test.d_z is None:
+        return Tile(effect_size(test), math.copysign(1, test.difference))
     stars = "*" * sum(test.p < level for level in _STARS)
-    return Tile(effect_size(test) + stars, strength if test.difference > 0 else -strength)
+    return Tile(effect_size(test) + stars, max(-1, min(test.d_z / _DARKEST_EFFECT, 1)))
 
 
 def heat_maps(study: PositionStudy) -> Iterator[HeatMap]:
@@ -182,7 +185,7 @@ def heat_maps(study: PositionStudy) -> Iterator[HeatMap]:
         yield HeatMap(
             name=f"effect-sizes-{number}",
             title="Map against Stuff: Cohen's d_z",
-            subtitle=f"{pair.map} minus {pair.stuff}",
+            subtitle=[pair.map, f"minus {pair.stuff}"],
             paragraphs=sorted({size.paragraphs for size in sizes}),
             sentences=sorted({size.sentences for size in sizes}),
             tiles={size: _tile(study.models[size].map_against_stuff[pair]) for size in sizes},

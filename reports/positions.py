@@ -16,7 +16,7 @@ from sumgate.harness.analysis.position_evidence import (
 )
 from sumgate.harness.analysis.position_wording import percent, size_label
 from sumgate.harness.analysis.positions import PositionStudy, position_study
-from sumgate.harness.progress import plural
+from sumgate.harness.progress import plural, some_of
 from sumgate.harness.records.documents import THIRDS, third_at
 from sumgate.harness.records.runs import Run
 from sumgate.reports import position_figures as figures
@@ -75,6 +75,7 @@ def _templates() -> Environment:
         "plural": plural,
         "points": lambda share: f"{100 * share:+.1f}".replace("-", "−"),
         "size_label": size_label,
+        "some_of": some_of,
         "wrapped": _wrapped,
     }
     return environment

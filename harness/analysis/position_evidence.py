@@ -36,6 +36,10 @@ class Size(NamedTuple):
     paragraphs: int
     sentences: int
 
+    @property
+    def length(self) -> int:
+        return self.paragraphs * self.sentences
+
 
 @dataclass(frozen=True)
 class Tally:
@@ -58,7 +62,7 @@ class Evidence:
     texts: int
     """Independent units: documents that hold the same facts are one text."""
     sizes: tuple[Size | None, ...]
-    """From the shortest. None stands for the documents whose tags give no size."""
+    """None stands for the documents whose tags give no size."""
     rotated: bool
 
     def of_size(self, size: Size | None) -> dict[str, Rows]:
@@ -91,7 +95,7 @@ def gather(run: Run) -> Evidence | None:
         return None
     text_of = _text_numbers(documents)
     size_by_name = {name: size_of(info) for name, info in documents.items()}
-    known = sorted(set(filter(None, size_by_name.values())), key=lambda s: (s[0] * s[1], s))
+    known = sorted(set(filter(None, size_by_name.values())))
     sizes = (*known, *([None] if None in size_by_name.values() else []))
     size_index = {size: index for index, size in enumerate(sizes)}
 

@@ -61,7 +61,7 @@ def _pattern(profile: Profile) -> str:
         return _listed([f"the {third}" for third in THIRDS if third in thirds])
 
     lost = f"loses facts from {named(lows)}"
-    return f"favours {named(highs)} and {lost}" if len(lows) > 1 else lost
+    return f"favours {named(highs - lows)} and {lost}" if len(lows) > 1 else lost
 
 
 def _sizes_found(name: str, effects: Effects) -> list[Size | None]:
@@ -74,6 +74,12 @@ def _lengths(name: str, effects: Effects) -> str:
         return f"position matters at all {tried} text lengths"
     if not found:
         return f"this shows over all {tried} text lengths together, but at none alone"
+    shortest = min(size.length if size else 0 for size in found)
+    if all(size and (size in found) == (size.length >= shortest) for size in effects.by_size):
+        return (
+            f"an effect shows in texts of {shortest} sentences or more "
+            f"({len(found)} of the {tried} text lengths)"
+        )
     labels = [f"{size[0]}×{size[1]}" if size else size_label(size) for size in found]
     return (
         f"an effect shows at {len(found)} of the {tried} text lengths "
@@ -136,12 +142,12 @@ def _no_effect(profiles: dict[str, Profile], grid: bool) -> Iterator[str]:
 
 
 def findings(effects: Effects, rivals: tuple[Rivals, ...]) -> list[str]:
-    """A sentence for each summarizer with an effect, the widest first, then for the others."""
+    """A sentence for each summarizer with an effect, then for the others."""
     rival_of = dict(rivals)
     scopes = {name: scope for name in effects.overall if (scope := _clearest(name, effects))}
-    # A Stuff's sentence answers for Map as well, so it comes before Map's own.
+    # The sentences that also answer for Map come first.
     order = sorted(
-        scopes, key=lambda name: (name in rival_of.values(), -scopes[name][0][name].found[0].size)
+        scopes, key=lambda name: (name not in rival_of, -scopes[name][0][name].found[0].size)
     )
     shown, more = order[:_EFFECTS_SHOWN], order[_EFFECTS_SHOWN:]
     sentences = [_effect(name, scopes[name], rival_of.get(name), effects) for name in shown]
@@ -178,5 +184,5 @@ def limits(evidence: Evidence) -> Iterator[str]:
     if not evidence.rotated:
         yield (
             "The facts were not rotated through the thirds, so a hard fact can look like a hard "
-            "position. Generated texts with `rotate: true` tell the two apart."
+            "position. Generated texts with the rotate option tell the two apart."
         )
