@@ -1,0 +1,148 @@
+"""Puts each change to the baseline's summaries through the suite's own scores and gate."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import UTC, datetime
+from importlib import metadata
+
+from sumgate.harness.drill.changes import CHANGES, Change, apply
+from sumgate.harness.drill.records import Drill, SummarizerDrill, Trial, TrialOutcome
+from sumgate.harness.drill.suggestions import spare_rulers, suggest
+from sumgate.harness.errors import InputError, MeasurementError
+from sumgate.harness.gate.baselines import Chosen
+from sumgate.harness.gate.evaluate import evaluate
+from sumgate.harness.gate.pairing import pairing_notices
+from sumgate.harness.progress import say, some_of
+from sumgate.harness.records.baselines import Baseline
+from sumgate.harness.records.runs import DocumentInfo, Reference, Run
+from sumgate.harness.records.scores import Result
+from sumgate.harness.runner.preflight import pair_with_baseline, require_ready
+from sumgate.harness.runner.preparing import Prepared, with_facts
+from sumgate.harness.runner.scoring import Scoring
+from sumgate.harness.runtime import Runtime
+from sumgate.harness.suites.loaded import LoadedSuite
+
+
+def _require_drillable(suite: LoadedSuite, chosen: Chosen) -> Baseline:
+    if not suite.gate:
+        raise InputError(
+            f"A drill tests the gate, and the suite `{suite.name}` has none. "
+            "Add rules under `gate`, such as `fact_recall: {max_drop: 0.1}`."
+        )
+    if chosen.baseline is None:
+        raise InputError(
+            f"A drill damages the baseline's summaries, and there is no {chosen.where}. "
+            f"Record one with `{suite.accept_command}`."
+        )
+    if missing := [name for name in suite.summarizers if name not in chosen.baseline.summarizers]:
+        raise InputError(
+            f"The baseline {chosen.where} has no summaries by {some_of(missing)} to damage. "
+            f"Add them with `{suite.accept_command} --only-new`."
+        )
+    return chosen.baseline
+
+
+def _require_scored(results: Sequence[Result], gated: Sequence[str]) -> None:
+    """A judge's outage is neither a catch nor a miss."""
+    for result in results:
+        for score in (score for score in gated if score in result.errors):
+            raise MeasurementError(
+                f"The drill stopped: {score} could not be obtained for {result.document}: "
+                f"{result.errors[score].rstrip('.')}. Fix that, and drill again."
+            )
+
+
+async def drill_suite(suite: LoadedSuite, chosen: Chosen) -> Drill:
+    baseline = _require_drillable(suite, chosen)
+    # Under its own name, so that `--resume` still continues the suite's last real run.
+    async with Runtime(f"drill of {suite.identity}", budget=suite.budget) as runtime:
+        documents = await suite.load_documents(runtime)
+        require_ready(replace(suite, summarizers={}), documents)
+        paired = pair_with_baseline(suite, chosen, documents, from_git=False, lenient=False)
+        prepared = [Prepared(document) for document in documents]
+        if "fact_recall" in suite.score_names:
+            prepared = await with_facts(documents, suite.judge, baseline.derived_facts, runtime)
+        infos = {each.document.id: DocumentInfo.of(*each) for each in prepared}
+        rulers = [*suite.rulers, *spare_rulers(suite.score_names)]
+        scoring = Scoring(rulers, [each.document for each in prepared], runtime)
+        references: dict[str, Reference] = {}
+        for name, reference in paired.items():
+            anchor = reference.anchor and await scoring.rescore(reference.anchor, infos)
+            accepted = await scoring.rescore(reference.baseline, infos)
+            _require_scored([*accepted.results, *(anchor.results if anchor else ())], [*suite.gate])
+            references[name] = Reference(baseline=accepted, anchor=anchor)
+        undamaged = Run(
+            suite=suite.name,
+            created=datetime.now(UTC),
+            version=metadata.version("sumgate"),
+            gate=suite.gate,
+            scores={name: info for ruler in rulers for name, info in ruler.infos.items()},
+            summarizers={name: each.baseline.settings for name, each in references.items()},
+            documents=infos,
+            results=tuple(row for each in references.values() for row in each.baseline.results),
+            references=references,
+        )
+        drilling = _Drilling(evaluate(undamaged), scoring, {d.id: d.text for d in documents})
+        return Drill(
+            suite=suite.name,
+            notices=tuple(pairing_notices(paired)),
+            summarizers=tuple([await drilling.of(name) for name in references]),
+        )
+
+
+def _failures(run: Run, summarizer: str) -> dict[str, str]:
+    own = (check for check in run.checks if check.summarizer == summarizer)
+    return {check.name: check.reasons[0] for check in own if check.outcome == "fail"}
+
+
+def _outcome(change: Change, changed: int, failed: bool) -> TrialOutcome:
+    if not changed:
+        return "not applicable"
+    if change.harmless:
+        return "false alarm" if failed else "passed"
+    return "caught" if failed else "missed"
+
+
+class _Drilling:
+    def __init__(self, undamaged: Run, scoring: Scoring, sources: dict[str, str]) -> None:
+        self._undamaged, self._scoring, self._sources = undamaged, scoring, sources
+
+    async def _run_with(self, change: Change, name: str) -> tuple[Run, int]:
+        """The run in which only this summarizer has changed, and in how many summaries."""
+        run = self._undamaged
+        own = run.results_of(name)
+        changed = apply(change, own, self._sources)
+        say(f"Drill {change.name} on {name}: {len(changed):,} of {len(own):,} summaries changed")
+        scored = await self._scoring.score(list(changed.values()))
+        _require_scored(scored, [*run.gate])
+        for at, result in zip(changed, scored, strict=True):
+            own[at] = result
+        others = [result for result in run.results if result.summarizer != name]
+        return evaluate(run.model_copy(update={"results": (*others, *own)})), len(changed)
+
+    async def of(self, name: str) -> SummarizerDrill:
+        runs = {change: await self._run_with(change, name) for change in CHANGES}
+        innocent = [self._undamaged, *(runs[change][0] for change in CHANGES if change.harmless)]
+        already, trials = _failures(self._undamaged, name), []
+        for change, (run, changed) in runs.items():
+            failed = {c: why for c, why in _failures(run, name).items() if c not in already}
+            outcome = _outcome(change, changed, bool(failed))
+            trials.append(
+                Trial(
+                    name=change.name,
+                    description=change.description,
+                    harmless=change.harmless,
+                    changed=changed,
+                    outcome=outcome,
+                    failed=failed,
+                    suggestion=suggest(change, name, run, innocent)
+                    if outcome == "missed"
+                    else None,
+                )
+            )
+        return SummarizerDrill(
+            summarizer=name,
+            summaries=len(self._undamaged.results_of(name)),
+            already_failing=tuple(already),
+            trials=tuple(trials),
+        )

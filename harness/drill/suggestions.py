@@ -1,0 +1,73 @@
+"""Finds the rule that would have caught a missed damage."""
+
+import math
+from collections.abc import Collection, Sequence
+from statistics import fmean
+
+from sumgate.harness.drill.changes import Change
+from sumgate.harness.drill.records import Suggestion
+from sumgate.harness.gate.drops import Paired
+from sumgate.harness.gate.evaluate import evaluate
+from sumgate.harness.gate.series import BAD_OUTPUT_INFO, Series
+from sumgate.harness.metrics.base import Ruler
+from sumgate.harness.metrics.entities import NumberPrecision
+from sumgate.harness.metrics.rouge import Rouge1, RougeL
+from sumgate.harness.metrics.surface import Repetition
+from sumgate.harness.records.rules import BAD_OUTPUT_RULE, Rule
+from sumgate.harness.records.runs import Run
+
+# A drill has no noise, so any limit would do here. One for a smaller move would not in real runs.
+_LEAST_MOVE = 0.02
+_LEAST_SHORTENING = 0.1
+
+
+def spare_rulers(measured: Collection[str]) -> list[Ruler]:
+    """Scores that need no model and that the suite lacks, so that rules on them can be tried."""
+    offered = [
+        (NumberPrecision(), ["number_precision"]),
+        (Repetition(), ["repetition"]),
+        (Rouge1(), ["rouge1_recall", "rouge1_precision"]),
+        (RougeL(), ["rouge_l"]),
+    ]
+    rulers = [Ruler(m, tuple(n for n in names if n not in measured)) for m, names in offered]
+    return [ruler for ruler in rulers if ruler.names]
+
+
+def _rounded_down(value: float) -> float:
+    """To one significant digit."""
+    unit = 10.0 ** math.floor(math.log10(value))
+    return round(math.floor(value / unit + 1e-9) * unit, 9)
+
+
+def _halfway_rule(score: str, name: str, undamaged: Run, damaged: Run) -> Rule | None:
+    info = undamaged.scores.get(score, BAD_OUTPUT_INFO)
+    paired = Paired(*(Series.of(score, info, run.results_of(name)) for run in (undamaged, damaged)))
+    if not paired.drops:
+        return None
+    before, drop = fmean(paired.before.means.values()), fmean(paired.drops.values())
+    if score == "words":  # fewer words count as better, so only a bound objects to them
+        return Rule(min=round(before + drop / 2)) if -drop >= _LEAST_SHORTENING * before else None
+    if drop < _LEAST_MOVE:
+        return None
+    limit = _rounded_down(drop / 2)
+    return Rule(max=round(before + limit, 3)) if score == BAD_OUTPUT_RULE else Rule(max_drop=limit)
+
+
+def _fails(run: Run, name: str, score: str, rule: Rule) -> bool:
+    alone = {"gate": {score: (rule,)}, "summarizers": {name: run.summarizers[name]}}
+    checks = evaluate(run.model_copy(update=alone)).checks
+    return any(check.outcome == "fail" and check.score == score for check in checks)
+
+
+def suggest(change: Change, name: str, damaged: Run, innocent: Sequence[Run]) -> Suggestion:
+    """`innocent` holds the undamaged run, and then those with a harmless change."""
+    known = [*damaged.scores, BAD_OUTPUT_RULE]
+    for score in (score for score in change.watched_by if score in known):
+        rule = _halfway_rule(score, name, innocent[0], damaged)
+        if (
+            rule
+            and _fails(damaged, name, score, rule)
+            and not any(_fails(run, name, score, rule) for run in innocent)
+        ):
+            return Suggestion(score=score, rule=rule, verified=True)
+    return Suggestion(score=next((s for s in change.watched_by if s not in known), None))

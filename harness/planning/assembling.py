@@ -1,0 +1,95 @@
+"""Puts a suite's plan together."""
+
+from collections.abc import Awaitable, Callable, Sequence
+from typing import NamedTuple
+
+from sumgate.harness.gate.baselines import Chosen
+from sumgate.harness.gate.pairing import pair, pairing_notices
+from sumgate.harness.models.budget import Budget
+from sumgate.harness.planning.judging import chat_judged, estimate_judging
+from sumgate.harness.planning.power import rule_powers
+from sumgate.harness.planning.records import BudgetUse, Plan, Spending
+from sumgate.harness.planning.stand_in import Expected
+from sumgate.harness.progress import some_of
+from sumgate.harness.records.documents import Document
+from sumgate.harness.records.runs import Reference, Snapshot
+from sumgate.harness.runtime import Runtime
+from sumgate.harness.suites.loaded import LoadedSuite
+from sumgate.harness.summarizer import Summarizer
+
+
+class Workload(NamedTuple):
+    """What one summarizer will be asked to do."""
+
+    name: str
+    summarizer: Summarizer
+    documents: Sequence[Document]
+    samples: int
+    earlier: Snapshot | None
+    """Its baseline, for the documents that are unchanged."""
+    judged: bool
+    """Whether a chat model will read the summaries, so that their texts matter."""
+
+
+Estimator = Callable[[Workload, Runtime], Awaitable[tuple[Spending, list[Expected]]]]
+
+
+def _budget_use(budget: Budget, spending: Sequence[Spending]) -> list[BudgetUse]:
+    uses = []
+    for unit, limit in budget.model_dump(exclude_none=True).items():
+        parts = [getattr(each, unit) for each in spending if each.on_server]
+        known = sum(part for part in parts if part is not None)
+        fits = None if known <= limit and None in parts else known <= limit
+        uses.append(BudgetUse(unit=unit, limit=limit, known=known, fits=fits))
+    return uses
+
+
+def _references(
+    suite: LoadedSuite, chosen: Chosen, documents: Sequence[Document], *, by_id_alone: bool
+) -> dict[str, Reference]:
+    baseline, references = chosen.baseline, {}
+    contents = {document.id: document.content_hash for document in documents}
+    for name in suite.summarizers:
+        if baseline and (snapshot := baseline.summarizers.get(name)):
+            if by_id_alone:
+                contents |= {n: h.content for n, h in snapshot.documents.items() if n in contents}
+            references[name] = pair(snapshot, baseline.anchors.get(name), contents)
+    return references
+
+
+async def plan_suite(
+    suite: LoadedSuite, chosen: Chosen, estimate: Estimator, unwritten: Sequence[Spending] = ()
+) -> Plan:
+    """`unwritten` has an entry for each source whose texts are stand-ins for a model's."""
+    # Should anything reach a real server after all, the empty budget stops it first.
+    async with Runtime(budget=Budget(calls=0)) as runtime:
+        documents = await suite.load_documents(runtime)
+        references = _references(suite, chosen, documents, by_id_alone=bool(unwritten))
+        spending, expected, judged = list(unwritten), [], any(chat_judged(suite))
+        for name, summarizer in suite.summarizers.items():
+            earlier = references[name].baseline if name in references else None
+            work = Workload(name, summarizer, documents, suite.samples, earlier, judged)
+            spent, summaries = await estimate(work, runtime)
+            spending.append(spent)
+            expected += summaries
+        stored = [s for each in references.values() for s in (each.baseline, each.anchor) if s]
+        facts = chosen.baseline.derived_facts if chosen.baseline else {}
+        spending += await estimate_judging(suite, documents, expected, stored, facts, runtime)
+    notices = pairing_notices(references)
+    compares = any(rule.max_drop is not None for rules in suite.gate.values() for rule in rules)
+    if compares and (missing := [name for name in suite.summarizers if name not in references]):
+        notices.append(
+            f"There is no baseline for {some_of(missing)}, so what `max_drop` can detect is not "
+            f"known. Record one with `{suite.accept_command}`."
+        )
+    scores = {name: ruler.metric.scores[name] for ruler in suite.rulers for name in ruler.names}
+    tags = {document.id: document.tags for document in documents}
+    return Plan(
+        suite=suite.name,
+        documents=len(documents),
+        samples=suite.samples,
+        notices=tuple(notices),
+        spending=tuple(spending),
+        budget=tuple(_budget_use(suite.budget, spending)),
+        power=tuple(rule_powers(suite.gate, scores, references, tags, suite.samples)),
+    )
