@@ -1,12 +1,167 @@
 """summary.md: what fits a pull request's comment."""
 
 import re
+from collections.abc import Iterable, Iterator, Sequence
 
-from sumgate.harness.records.runs import Run
-from sumgate.reports.console import run_text
+from sumgate.harness.gate.series import number
+from sumgate.harness.progress import plural, some_of
+from sumgate.reports.cards import Card
+from sumgate.reports.console import accept_hint, describe_change
+from sumgate.reports.findings import Findings
+from sumgate.reports.marking import diff_rows
+from sumgate.reports.printable import clipped, printable
+from sumgate.reports.wording import (
+    NOT_MEASURED,
+    can_be_accepted,
+    dollars,
+    duration,
+    mean_text,
+    verdict_word,
+)
+
+# GitHub takes 65,536 characters in a comment.
+MOST_CHARACTERS = 60_000
+_ROWS, _DOCUMENTS, _ITEMS, _SCORES = 30, 5, 5, 8
+_ICONS = {"pass": "✅", "fail": "❌", "inconclusive": "⚠️", "error": "🛑"}
+_MARKUP = re.compile(r"[\\`*\[\]|~$]|_(?![^\W_])|(?<![^\W_])_|#$")
+# GitHub finds mentions, references, emoji and links after it has undone escapes.
+_LINKED = re.compile(r"@|#(?=\d)|:(?=//|[\w+-]+:)|www(?=\.)|GH(?=-\d)", re.IGNORECASE)
+_WORD_JOINER = "\u2060"
 
 
-def summary_markdown(run: Run) -> str:
-    text = run_text(run)[:60_000]
+def escaped(text: str, length: int = 400) -> str:
+    """Plain text for the middle of a line or a table's cell."""
+    text = _LINKED.sub(rf"\g<0>{_WORD_JOINER}", clipped(" ".join(printable(text).split()), length))
+    text = _MARKUP.sub(r"\\\g<0>", text)
+    return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+
+
+def _fenced(text: str, language: str) -> str:
+    text = printable(text)
     fence = "`" * max([3, *(len(ticks) + 1 for ticks in re.findall("`+", text))])
-    return f"## sumgate: {run.verdict}\n\n{fence}\n{text}\n{fence}\n"
+    return f"{fence}{language}\n{text}\n{fence}"
+
+
+def _table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
+    lines = [header, ["---"] * len(header), *rows[:_ROWS]]
+    table = "\n".join(f"| {' | '.join(escaped(cell, 120) for cell in row)} |" for row in lines)
+    rest = f"\n\nAnd {len(rows) - _ROWS:,} more in report.html." if rows[_ROWS:] else ""
+    return table + rest
+
+
+def _verdict(findings: Findings) -> Iterator[str]:
+    run = findings.run
+    yield from (f"> **Note:** {escaped(notice, 2000)}" for notice in run.notices)
+    yield f"## {_ICONS[run.verdict]} {verdict_word(run)}: {escaped(run.suite)}"
+    yield f"**Why:** {escaped(run.reason, 2000)}"
+
+
+def _rules(findings: Findings) -> Iterator[str]:
+    run, checks = findings.run, findings.checks
+    rows = [
+        [
+            f"{_ICONS[check.outcome]} {check.outcome}",
+            check.id if len(run.summarizers) > 1 else check.name,
+            describe_change(run, check).replace("->", "→")
+            or (NOT_MEASURED if check.outcome == "error" else ""),
+            str(check.rule or ""),
+        ]
+        for check in checks
+    ]
+    if rows:
+        yield _table(["Outcome", "Rule", "Measured", "Limit"], rows)
+    reasons = {f"{c.summarizer}: {reason}": c.outcome for c in checks for reason in c.reasons}
+    if len(reasons) > 1:
+        listed = list(reasons.items())[:_ROWS]
+        yield "\n".join(f"- **{outcome}** {escaped(reason)}" for reason, outcome in listed)
+
+
+def _changes(findings: Findings) -> Iterator[str]:
+    if findings.changes:
+        yield "### What changed since the baseline"
+    for changes, names in list(findings.changes.items())[:_ITEMS]:
+        for kind, key, before, after in changes[:_ROWS]:
+            label = f"In {escaped(some_of(names))}, {escaped(key)}:"
+            if kind != "prompt":
+                yield f"{label} {escaped(before or 'unset')} → {escaped(after or 'unset')}"
+                continue
+            rows = diff_rows(before, after)
+            lines = (f"{row.sign} {line}" for row in rows for line in row.text.split("\n"))
+            yield f"{label}\n\n" + _fenced(clipped("\n".join(lines), 3000), "diff")
+
+
+def _card(card: Card, failing: Iterable[str]) -> Iterator[str]:
+    cells = (card.scores[score] for score in failing if score in card.scores)
+    moves = (f"{c.name} {f'{c.before} → ' if c.before else ''}{c.after}" for c in cells)
+    name = f"{card.case.document} ({card.case.summarizer})"
+    yield f"- Document {escaped(name)}: {escaped(', '.join(moves))}"
+    items = [f"{row.status}: {row.note}" for row in card.case.after if row.note]
+    items += [
+        f"{fact.state}{', required' if fact.required else ''}: {fact.text}"
+        + (f" ({fact.lost_at})" if fact.lost_at else "")
+        for fact in card.facts
+        if fact.state == ("lost" if card.case.before else "missing")
+    ]
+    items += [f"unsupported: {verdict.statement}" for verdict in card.unsupported]
+    yield from (f"  - {escaped(item)}" for item in items[:_ITEMS])
+    if items[_ITEMS:]:
+        yield f"  - and {len(items) - _ITEMS} more"
+
+
+def _worst(findings: Findings) -> Iterator[str]:
+    failing = dict.fromkeys(check.score for check in findings.checks if check.outcome == "fail")
+    cases = [case for case in findings.cases[:_DOCUMENTS] if case.blamed_by]
+    if cases:
+        yield "### Worst documents"
+        yield "\n".join(line for c in cases for line in _card(Card(findings.run, c), failing))
+    if can_be_accepted(findings.run):
+        yield "If the change is intended:\n\n" + _fenced(accept_hint(findings.run), "sh")
+
+
+def _leaderboard(findings: Findings) -> Iterator[str]:
+    standings = findings.standings
+    if not standings.boards:
+        return
+    board = standings.boards[0]
+    yield "### Which to pick"
+    yield escaped(" ".join(standings.advice), 2000)
+    rows = []
+    for each in board.standings:
+        spent = standings.spent[each.summarizer]
+        rows.append(
+            [
+                *(each.summarizer, number(each.mean)),
+                " to ".join(map(number, each.interval or ())),
+                each.letters,
+                "unknown" if spent.words is None else f"{spent.words:,.0f}",
+                "unknown" if spent.cost is None else dollars(1000 * spent.cost),
+                "unknown" if spent.seconds is None else duration(spent.seconds),
+            ]
+        )
+    header = ["Summarizer", board.score, "95% interval", "Group", "Words", "Cost of 1,000", "Time"]
+    if rows:
+        yield _table(header, rows)
+    if not board.untested:
+        yield "Summarizers that share a letter are tied; a is the best group."
+
+
+def _means(findings: Findings) -> Iterator[str]:
+    run, table = findings.run, findings.standings.table
+    ungated = [score for score in run.scores if score not in run.gate][:_SCORES]
+    if ungated and not run.stopped:
+        rows = [[name, *(mean_text(table[s][name]) for s in ungated)] for name in run.summarizers]
+        yield "### Scores without a rule\n\n" + _table(["Summarizer", *ungated], rows)
+
+
+def summary_markdown(findings: Findings) -> str:
+    """Blocks are kept whole, the most important first, for as long as they fit."""
+    run, blocks, room = findings.run, [], MOST_CHARACTERS
+    for section in (_verdict, _rules, _changes, _worst, _leaderboard, _means):
+        for block in section(findings):
+            if (room := room - len(block.encode()) - 2) >= 0:
+                blocks.append(block)
+    counts = f"{plural(len(run.results), 'summary', 'summaries')} of "
+    counts += plural(len(run.documents), "document")
+    rest = "What did not fit here is" if room < 0 else "The details are"
+    blocks.append(f"{counts}{', redacted' if run.redacted else ''}. {rest} in report.html.")
+    return "\n\n".join(blocks) + "\n"

@@ -9,6 +9,7 @@ from sumgate.harness.files import write_atomically
 from sumgate.harness.progress import say
 from sumgate.harness.records.runs import Run
 from sumgate.harness.records.storage import write_run
+from sumgate.reports.findings import Findings
 from sumgate.reports.junit import junit_xml
 from sumgate.reports.markdown import summary_markdown
 from sumgate.reports.page import report_html
@@ -18,8 +19,8 @@ REPORT = "report.html"
 _OURS = (REPORT, "summary.md", "junit.xml", "scores.csv", "review.csv")
 
 
-def _remove_others(folder: Path, kept: Sequence[str]) -> None:
-    for path in [path for pattern in _OURS for path in folder.glob(pattern)]:
+def _remove_others(folder: Path, patterns: Sequence[str], kept: Sequence[str]) -> None:
+    for path in [path for pattern in patterns for path in folder.glob(pattern)]:
         try:
             if path.name not in kept:
                 path.unlink(missing_ok=True)
@@ -32,17 +33,21 @@ def _remove_others(folder: Path, kept: Sequence[str]) -> None:
 
 def _write(runs: Sequence[Run], folder: Path) -> str:
     """Writes the files of the last run, and gives its summary.md."""
-    run = runs[-1]
+    from sumgate.reports.positions import POSITION_FILES, position_files, position_section
+
+    *earlier, run = runs
     write_run(run, folder / "run.json")  # first, since all the rest can be made again from it
+    findings = Findings(run)
     files = {
-        REPORT: report_html(runs),
-        "summary.md": summary_markdown(run),
+        REPORT: report_html(findings, earlier, position_section(run)),
+        "summary.md": summary_markdown(findings),
         "junit.xml": junit_xml(run),
         "scores.csv": scores_csv(run),
+        **position_files(run),
     }
     if review := review_csv(run):
         files["review.csv"] = review
-    _remove_others(folder, list(files))
+    _remove_others(folder, [*_OURS, *POSITION_FILES], list(files))
     for name, content in files.items():
         write_atomically(folder / name, content)
     return files["summary.md"]

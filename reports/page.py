@@ -1,12 +1,102 @@
 """report.html: one file that loads nothing."""
 
+import base64
+import hashlib
+from collections import Counter
 from collections.abc import Sequence
-from html import escape
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
+from sumgate.harness.analysis.leaderboard import quality_scores, slices
+from sumgate.harness.analysis.setting_changes import flattened
+from sumgate.harness.analysis.trends import trends
+from sumgate.harness.gate.pairing import describe_unpaired
+from sumgate.harness.gate.series import number
+from sumgate.harness.progress import plural, some_of
 from sumgate.harness.records.runs import Run
-from sumgate.reports.console import run_text
+from sumgate.reports import wording
+from sumgate.reports.axes import Axis
+from sumgate.reports.cards import FILTERS, Card
+from sumgate.reports.charts import scatters, trend_charts
+from sumgate.reports.console import accept_hint, signed
+from sumgate.reports.findings import Findings
+from sumgate.reports.gauges import gauges
+from sumgate.reports.marking import diff_rows, marked
+from sumgate.reports.printable import clipped, printable
+from sumgate.reports.steps import cluster_plot, stretches
+
+if TYPE_CHECKING:
+    from jinja2 import Environment
+
+MOST_CARDS = 200
+# Long summaries and many steps end the list earlier.
+MOST_CARD_CHARACTERS = 2_000_000
+
+_TEMPLATES = Path(__file__).parent / "templates"
+_HELPERS: list[Any] = [
+    *(number, signed, plural, some_of, clipped, flattened, accept_hint, describe_unpaired),
+    *(gauges, diff_rows, marked, cluster_plot, stretches, scatters, slices, trend_charts, Axis),
+    *(wording.verdict_word, wording.change_of, wording.can_be_accepted, wording.mean_text),
+    *(wording.dollars, wording.duration, wording.p_value),
+]
 
 
-def report_html(runs: Sequence[Run]) -> str:
-    head = '<!doctype html><meta charset="utf-8"><title>sumgate</title>'
-    return f"{head}<pre>{escape(run_text(runs[-1]))}</pre>\n"
+@cache
+def _environment() -> "Environment":
+    from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+    environment = Environment(
+        loader=FileSystemLoader(_TEMPLATES),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        optimized=False,  # folding constants takes longer than it saves on one page
+    )
+    environment.globals |= {helper.__name__: helper for helper in _HELPERS}
+    return environment
+
+
+def _cards(findings: Findings) -> list[tuple[Card, str]]:
+    run = findings.run
+    failing = [check.score for check in findings.checks if check.outcome == "fail"]
+    ordered = dict.fromkeys([*failing, *quality_scores(run), *run.scores])
+    headline = [score for score in ordered if score in run.scores][:2]
+    render = _environment().get_template("card.html.j2").module.card  # type: ignore[attr-defined]
+    cards, size = list[tuple[Card, str]](), 0
+    for place, case in enumerate(findings.cases[:MOST_CARDS], 1):
+        card = Card(run, case)
+        cards.append((card, render(card, place, headline)))
+        if (size := size + len(cards[-1][1])) > MOST_CARD_CHARACTERS:
+            break
+    return cards
+
+
+def _asset(*names: str) -> str:
+    return "".join((_TEMPLATES / name).read_text("utf-8") for name in names)
+
+
+def report_html(findings: Findings, earlier: Sequence[Run] = (), positions: str = "") -> str:
+    """`earlier` runs add the trends. `positions` is trusted HTML."""
+    run, cards, script = findings.run, _cards(findings), _asset("filter.js")
+    flags = Counter(flag for card, _ in cards for flag in card.flags)
+    generated = any({"generated", "planted"} & {*info.tags} for info in run.documents.values())
+    page = _environment().get_template("report.html.j2")
+    return printable(
+        page.render(
+            run=run,
+            findings=findings,
+            standings=findings.standings,
+            cards=cards,
+            filters=[(flag, label, flags[flag]) for flag, label in FILTERS.items() if flags[flag]],
+            tags=sorted({tag for card, _ in cards for tag in card.info.tags}),
+            runs=[*earlier, run],
+            trends=trends([*earlier, run]) if earlier else None,
+            positions=positions,
+            positions_first=generated and not run.gate,
+            style=_asset("theme.css", "report.css"),
+            script=script,
+            script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+        )
+    )

@@ -1,0 +1,177 @@
+"""Which summarizer is ahead on a score, and which are tied."""
+
+from collections import defaultdict
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, replace
+from statistics import fmean
+
+from sumgate.harness.analysis.usage import Spending
+from sumgate.harness.gate.series import ROUNDING, Series
+from sumgate.harness.records.runs import Run, by_document
+from sumgate.harness.records.scores import Result
+from sumgate.harness.stats import NotEstimableError, PairedT, compare_conditions, paired_t
+from sumgate.harness.stats.compare import ALPHA
+
+# What a summary takes, not how good it is: the shortest and cheapest summary is an empty one.
+EXPENSES = ("words", "compression", "latency", "tokens", "cost")
+
+Table = dict[str, dict[str, Series]]
+"""By score, then by summarizer."""
+
+
+def score_table(run: Run) -> Table:
+    rows: dict[str, list[Result]] = {name: [] for name in run.summarizers}
+    for result in run.results:
+        rows[result.summarizer].append(result)
+    grouped = {name: by_document(own) for name, own in rows.items()}
+    return {
+        score: {name: Series(score, info, own) for name, own in grouped.items()}
+        for score, info in run.scores.items()
+    }
+
+
+def quality_scores(run: Run) -> list[str]:
+    """The one that leads comes first: the gate's first, or else fact_recall, or else the first."""
+    ordered = dict.fromkeys([*run.gate, "fact_recall", *run.scores])
+    return [score for score in ordered if score in run.scores and score not in EXPENSES]
+
+
+@dataclass(frozen=True)
+class Standing:
+    summarizer: str
+    values: dict[str, float]
+    """By document. A family of rearranged documents counts as one."""
+    mean: float
+    interval: tuple[float, float] | None = None
+    letters: str = ""
+    tied_with_best: bool = True
+
+
+@dataclass(frozen=True)
+class Duel:
+    a: str
+    b: str
+    wins: int
+    ties: int
+    losses: int
+    test: PairedT | None
+    """Of `a - b`. None with fewer than two shared documents."""
+    p_sidak: float | None
+    """From the mixed model that gives the letters."""
+
+
+@dataclass(frozen=True)
+class Board:
+    score: str
+    sign: int
+    standings: list[Standing]
+    """The best first."""
+    unranked: dict[str, int]
+    """The number of documents that were not measured; 0 if the score applies to none."""
+    p_sidak: dict[frozenset[object], float]
+    untested: str | None = None
+    """Why there are no letters."""
+
+    def duel(self, a: Standing, b: Standing) -> Duel:
+        shared = [unit for unit in a.values if unit in b.values]
+        first, second = [a.values[unit] for unit in shared], [b.values[unit] for unit in shared]
+        leads = [self.sign * (x - y) for x, y in zip(first, second, strict=True)]
+        wins, losses = sum(x > ROUNDING for x in leads), sum(x < -ROUNDING for x in leads)
+        try:
+            test = paired_t(first, second)
+        except NotEstimableError:
+            test = None
+        p = self.p_sidak.get(frozenset((a.summarizer, b.summarizer)))
+        return Duel(a.summarizer, b.summarizer, wins, len(leads) - wins - losses, losses, test, p)
+
+
+def _by_family(run: Run, means: Mapping[str, float]) -> dict[str, float]:
+    families: dict[str, list[float]] = defaultdict(list)
+    for document, mean in means.items():
+        families[run.documents[document].family or document].append(mean)
+    return {family: fmean(values) for family, values in families.items()}
+
+
+def rank(run: Run, score: str, series: Mapping[str, Series]) -> Board:
+    """A summarizer with a missing row is not ranked: the hard documents may be the missing ones."""
+    info = run.scores[score]
+    sign = 1 if info.higher_is_better else -1
+    unranked = {name: len(s.errors) for name, s in series.items() if s.errors or not s.means}
+    values = {n: _by_family(run, s.means) for n, s in series.items() if n not in unranked}
+    plain = [Standing(name, own, fmean(own.values())) for name, own in values.items()]
+    plain.sort(key=lambda standing: -sign * standing.mean)
+    if len(plain) < 2:
+        return Board(score, sign, plain, unranked, {}, "Fewer than two summarizers have it.")
+    if len({value for own in values.values() for value in own.values()}) == 1:
+        return Board(score, sign, plain, unranked, {}, "Every summary has the same value.")
+    try:
+        # Letters start at the lowest mean, so the model sees the best score as the lowest.
+        found = compare_conditions(
+            [-sign * value for own in values.values() for value in own.values()],
+            [name for name, own in values.items() for _ in own],
+            [unit for own in values.values() for unit in own],
+        )
+    except NotEstimableError as error:
+        return Board(score, sign, plain, unranked, {}, str(error))
+    p_sidak = {frozenset[object]((pair.a, pair.b)): pair.p_sidak for pair in found.pairs}
+    means = sorted(found.means, key=lambda mean: mean.estimate)
+    by_name, standings = {standing.summarizer: standing for standing in plain}, []
+    for mean in means:
+        low, high = sorted((-sign * mean.lower, -sign * mean.upper))
+        low = low if info.lowest is None else max(low, info.lowest)
+        high = high if info.highest is None else min(high, info.highest)
+        p = p_sidak.get(frozenset((means[0].condition, mean.condition)), 1)
+        standings.append(
+            replace(
+                by_name[str(mean.condition)],
+                mean=-sign * mean.estimate,
+                interval=(low, high),
+                letters=mean.letters,
+                tied_with_best=p >= ALPHA,
+            )
+        )
+    return Board(score, sign, standings, unranked, p_sidak)
+
+
+def pick(board: Board, spent: Mapping[str, Spending], failing: Collection[str]) -> Standing | None:
+    """The cheapest of those tied for best, or else the best. One that fails the gate is out."""
+    allowed = [each for each in board.standings if each.summarizer not in failing]
+    if board.untested or not allowed:
+        return None
+    tied = [each for each in allowed if each.tied_with_best] or allowed[:1]
+    if spent[tied[0].summarizer].cost is None:
+        return tied[0]
+    costs = [(spent[each.summarizer].cost, at) for at, each in enumerate(tied)]
+    return tied[min((cost, at) for cost, at in costs if cost is not None)[1]]
+
+
+def frontier(points: Mapping[str, tuple[float, float]]) -> set[str]:
+    """Of (expense, quality) points, those that no other matches on both and beats on one."""
+    return {
+        name
+        for name, own in points.items()
+        if not any(p != own and p[0] <= own[0] and p[1] >= own[1] for p in points.values())
+    }
+
+
+@dataclass(frozen=True)
+class Slice:
+    tag: str
+    documents: int
+    means: list[float | None]
+    """In the order of the board's standings."""
+
+
+def slices(run: Run, board: Board, series: Mapping[str, Series]) -> list[Slice]:
+    """The largest first. A tag that every document has is no slice."""
+    tagged: dict[str, dict[str, None]] = defaultdict(dict)
+    for name, info in run.documents.items():
+        for tag in info.tags:
+            tagged[tag.casefold()][name] = None
+    columns = [series[standing.summarizer].means for standing in board.standings]
+    found = []
+    for tag, names in sorted(tagged.items(), key=lambda item: (-len(item[1]), item[0])):
+        if len(names) < len(run.documents):
+            cells = ([means[name] for name in names if name in means] for means in columns)
+            found.append(Slice(tag, len(names), [fmean(cell) if cell else None for cell in cells]))
+    return found

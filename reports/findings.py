@@ -1,0 +1,48 @@
+"""What a run found, worked out once for the page and the Markdown summary."""
+
+from functools import cached_property
+
+from sumgate.harness.analysis.cases import Case, worst_first
+from sumgate.harness.analysis.setting_changes import SettingChange, setting_changes
+from sumgate.harness.gate.series import Series
+from sumgate.harness.records.rules import Check
+from sumgate.harness.records.runs import Run, by_document
+from sumgate.reports.standings import Standings
+from sumgate.reports.wording import mean_text, most_severe_first
+
+
+class Findings:
+    def __init__(self, run: Run) -> None:
+        self.run, self.standings = run, Standings(run)
+
+    @cached_property
+    def cases(self) -> list[Case]:
+        return worst_first(self.run, self.standings.table)
+
+    @cached_property
+    def checks(self) -> list[Check]:
+        """A stopped run's errors would all repeat its reason."""
+        kept = [c for c in self.run.checks if not self.run.stopped or c.outcome == "fail"]
+        return most_severe_first([c for c in kept if self.run.gate or c.outcome != "pass"])
+
+    @cached_property
+    def changes(self) -> dict[tuple[SettingChange, ...], list[str]]:
+        """Summarizers that changed in the same way, as by a shared prompt, are listed together."""
+        grouped: dict[tuple[SettingChange, ...], list[str]] = {}
+        for name, reference in self.run.references.items():
+            if found := setting_changes(reference.baseline.settings, self.run.summarizers[name]):
+                grouped.setdefault(tuple(found), []).append(name)
+        return grouped
+
+    @cached_property
+    def baseline_means(self) -> dict[str, dict[str, str]]:
+        """By summarizer and score. Only where both sides cover the same documents."""
+        means = {}
+        for name, reference in self.run.references.items():
+            rows = by_document(reference.baseline.results)
+            if len(rows) == len(self.run.documents):
+                means[name] = {
+                    score: mean_text(Series(score, info, rows))
+                    for score, info in self.run.scores.items()
+                }
+        return means

@@ -1,0 +1,80 @@
+"""A rule as a plot: what was measured, against the limit."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from sumgate.harness.gate.series import BAD_OUTPUT_INFO, Series, number
+from sumgate.harness.records.rules import Check, Comparison, Rule
+from sumgate.harness.records.runs import Run
+from sumgate.reports.axes import Axis
+from sumgate.reports.console import signed
+from sumgate.reports.wording import change_of
+
+
+class Limit(NamedTuple):
+    x: float
+    label: str
+    fails_below: bool
+
+
+@dataclass(frozen=True)
+class Gauge:
+    """Positions are percentages of the width."""
+
+    caption: str
+    limits: list[Limit]
+    point: float | None = None
+    span: tuple[float, float] | None = None
+    zero: float | None = None
+    tolerance: float | None = None
+
+
+def _change(run: Run, check: Check, rule: Rule, found: Comparison) -> Gauge:
+    limit, change = change_of(run, check, rule.max_drop or 0), change_of(run, check, found.drop)
+    bounds = (drop for drop in (found.drop_low, found.drop_high) if drop is not None)
+    ends = sorted(change_of(run, check, drop) for drop in bounds)
+    # Centred, so that "no change" lines up down the page.
+    reach = max(1.8 * abs(limit), *(1.1 * abs(value) for value in (change, *ends))) or 1
+    axis = Axis(-reach, reach)
+    interval = f", 90% interval {signed(ends[0])} to {signed(ends[1])}" if ends else ""
+    return Gauge(
+        f"change {signed(change)}{interval}",
+        [Limit(axis.at(limit), f"limit {signed(limit)}", change_of(run, check, 1) < 0)],
+        point=axis.at(change),
+        span=(axis.at(ends[0]), axis.at(ends[1])) if ends else None,
+        zero=axis.at(0),
+        tolerance=axis.at(change_of(run, check, rule.tolerated_drop)),
+    )
+
+
+def _bounded(rule: Rule, prefix: str, values: list[float], caption: str) -> Gauge | None:
+    names = (f"{prefix}min", f"{prefix}max")
+    bounds = {name: limit for name in names if (limit := getattr(rule, name)) is not None}
+    if not bounds:
+        return None
+    axis = Axis.around([*values, *bounds.values(), 0], margin=0.4)
+    return Gauge(
+        caption,
+        [Limit(axis.at(at), f"{name} {at:g}", name == names[0]) for name, at in bounds.items()],
+        point=None if prefix else axis.at(values[0]),
+        span=(axis.at(values[0]), axis.at(values[1])) if prefix else None,
+    )
+
+
+def gauges(run: Run, check: Check) -> list[Gauge]:
+    """One for the change, one for the mean's bounds and one for each summary's, as it has them."""
+    rule, found = check.rule, list[Gauge | None]()
+    if rule is None or check.mean is None:
+        return []
+    if rule.max_drop is not None and check.comparison:
+        found.append(_change(run, check, rule, check.comparison))
+    found.append(_bounded(rule, "", [check.mean], f"mean {number(check.mean)}"))
+    if rule.each_min is not None or rule.each_max is not None:
+        rows = run.results_of(check.summarizer)
+        covered = (row for row in rows if rule.covers(run.documents[row.document].tags))
+        series = Series.of(check.score, run.scores.get(check.score, BAD_OUTPUT_INFO), covered)
+        values = [value for samples in series.values.values() for value in samples]
+        ends = [min(values), max(values)]
+        caption = f"summaries range from {number(ends[0])} to {number(ends[1])}"
+        found.append(_bounded(rule, "each_", ends, caption))
+    return [gauge for gauge in found if gauge]

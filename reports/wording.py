@@ -1,0 +1,55 @@
+"""Figures and phrases that the page and the Markdown summary share."""
+
+from collections.abc import Sequence
+
+from sumgate.harness.gate.series import BAD_OUTPUT_INFO, Series, number
+from sumgate.harness.records.rules import BY_SEVERITY, Check
+from sumgate.harness.records.runs import Run
+
+NOT_MEASURED = "not measured"
+DOES_NOT_APPLY = "does not apply"
+
+
+def verdict_word(run: Run) -> str:
+    """Without a gate there is nothing to pass."""
+    return "Measured" if run.verdict == "pass" and not run.gate else run.verdict.capitalize()
+
+
+def most_severe_first(checks: Sequence[Check]) -> list[Check]:
+    return sorted(checks, key=lambda check: -BY_SEVERITY.index(check.outcome))
+
+
+def change_of(run: Run, check: Check, drop: float) -> float:
+    """A drop as "after minus before"."""
+    return -drop if run.scores.get(check.score, BAD_OUTPUT_INFO).higher_is_better else drop
+
+
+def can_be_accepted(run: Run) -> bool:
+    """Whether a new baseline would settle one of the failures."""
+    rules = (check.rule for check in run.checks if check.outcome == "fail")
+    return any(rule is None or rule.needs_baseline for rule in rules)
+
+
+def mean_of(series: Series) -> float | None:
+    """None if a row is missing, since the rest may be the easy ones."""
+    means = series.means
+    return sum(means.values()) / len(means) if means and not series.errors else None
+
+
+def mean_text(series: Series) -> str:
+    mean = mean_of(series)
+    return number(mean) if mean is not None else NOT_MEASURED if series.errors else DOES_NOT_APPLY
+
+
+def dollars(value: float) -> str:
+    return f"${value:,.2f}" if value >= 0.1 else f"${number(value)}"
+
+
+def duration(seconds: float) -> str:
+    if seconds < 0.001:
+        return "under 1 ms"
+    return f"{number(seconds)} s" if seconds >= 1 else f"{1000 * seconds:.0f} ms"
+
+
+def p_value(p: float) -> str:
+    return "< 0.001" if p < 0.001 else f"{p:.2g}"
