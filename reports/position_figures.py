@@ -148,8 +148,9 @@ def scores(study: PositionStudy) -> Iterator[Bars]:
     figures = []
     for size, models in study.models.items():
         fits = [(fit.names, fit.letters, fit.formula) for fit in models.score_fits]
-        alone = [(tuple(series), {}, "")] if grid else []
-        for number, (names, letters, formula) in enumerate(fits or alone, 1):
+        if grid and not fits:
+            fits = [(tuple(series), {}, "")]
+        for number, (names, letters, formula) in enumerate(fits, 1):
             groups = [
                 Group(name, series[name], [Bar("", models.scores[name], letters.get(name, ""))])
                 for name in sorted(names, key=list(series).index)

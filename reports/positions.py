@@ -41,7 +41,10 @@ class Palette(NamedTuple):
 
 
 _ON_THE_PAGE = Palette(
-    *(f"var(--{name})" for name in Palette._fields[:4]),
+    fg="var(--fg)",
+    bg="var(--bg)",
+    muted="var(--muted)",
+    line="var(--line)",
     series=tuple(f"var(--series-{number})" for number in range(1, 7)),
 )
 # A file cannot know what lies behind it, so it brings its own white ground.

@@ -137,7 +137,7 @@ def _text_numbers(documents: dict[str, DocumentInfo]) -> dict[str, int]:
     for name, info in documents.items():
         families[(info.family,) if info.family else name].append(name)
     numbers: dict[object, int] = {}
-    text_of = {}
+    text_of: dict[str, int] = {}
     for family, names in families.items():
         # Generated texts of different paragraph sizes share their facts, and so their luck.
         generated = "generated" in documents[names[0]].tags
