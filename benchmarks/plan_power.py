@@ -19,7 +19,7 @@ from sumgate.harness.records.rules import Rule
 from sumgate.harness.records.runs import DocumentInfo, Reference, Run, Snapshot
 from sumgate.harness.records.scores import Result, ScoreInfo
 
-TRIALS = 300
+TRIALS = 200
 MOST_POINTS_OFF = 10
 MEAN = 0.6
 INFO = DocumentInfo.of(Document(id="", text=""))

@@ -25,7 +25,9 @@ def _trial_lines(trial: Trial, width: int) -> Iterator[str]:
     yield f"  {trial.outcome:<14}  {trial.name:<{width}}  {trial.description} ({extent})"
     indent = " " * (width + 20)
     if trial.outcome == "caught":
-        yield f"{indent}By {', '.join(trial.failed)}."
+        first, *others = trial.failed
+        yield indent + trial.failed[first]
+        yield from [f"{indent}Also by {', '.join(others)}."] if others else []
     if trial.outcome == "false alarm":
         yield from (f"{indent}{name}: {reason}" for name, reason in trial.failed.items())
     if trial.suggestion:

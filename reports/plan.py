@@ -67,7 +67,7 @@ def _budget_line(use: BudgetUse) -> str:
 
 def _needs(rule: RulePower) -> str:
     if rule.documents_needed is None:
-        return "no number of documents would do, since it leaves no room above the tolerance"
+        return "no practical number of documents would do: raise it, or lower `tolerance`"
     if rule.documents_needed <= rule.documents:
         return "there are enough documents"
     needs = f"it needs {rule.documents_needed:,} documents"

@@ -7,9 +7,10 @@ from sumgate.harness.text.sentences import Span, sentence_spans
 from sumgate.harness.text.words import STOPWORDS, tokens
 
 _SPELT = ("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
-# Not part of a word or a code (H5N1, COVID-19), a citation mark or a list's numbering.
+# Not in a word or a code (21st, 1990s, H5N1, COVID-19), a citation mark or a list's numbering.
 _FIGURE = regex.compile(
-    r"(?<![\p{Latin}\d\[]|\p{Latin}-|\d[.,:])(?!(?<=^[^\S\n]*)\d+[.)]\s)[0.]*[1-9][0-9]*(?:[.,][0-9]+)*"
+    r"(?<![\p{Latin}\d\[]|\p{Latin}-|\d[.,:])(?!(?<=^[^\S\n]*)\d+[.)]\s)"
+    r"[0.]*[1-9][0-9]*+(?:[.,][0-9]+)*+(?!(?:st|nd|rd|th|s)\b)"
     rf"|(?<!-)\b(?:{'|'.join(_SPELT)})\b",
     regex.MULTILINE,
 )

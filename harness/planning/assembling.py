@@ -1,6 +1,7 @@
 """Puts a suite's plan together."""
 
 from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from sumgate.harness.gate.baselines import Chosen
@@ -13,6 +14,7 @@ from sumgate.harness.planning.stand_in import Expected
 from sumgate.harness.progress import some_of
 from sumgate.harness.records.documents import Document
 from sumgate.harness.records.runs import Reference, Snapshot
+from sumgate.harness.runner.preflight import require_ready
 from sumgate.harness.runtime import Runtime
 from sumgate.harness.suites.loaded import LoadedSuite
 from sumgate.harness.summarizer import Summarizer
@@ -64,6 +66,8 @@ async def plan_suite(
     # Should anything reach a real server after all, the empty budget stops it first.
     async with Runtime(budget=Budget(calls=0)) as runtime:
         documents = await suite.load_documents(runtime)
+        if not unwritten:  # only the rules' tags: a plan needs no key and no extra
+            require_ready(replace(suite, summarizers={}, rulers=[]), documents)
         references = _references(suite, chosen, documents, by_id_alone=bool(unwritten))
         spending, expected, judged = list(unwritten), [], any(chat_judged(suite))
         for name, summarizer in suite.summarizers.items():

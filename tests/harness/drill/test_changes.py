@@ -63,7 +63,7 @@ def test_one_number_changes_and_keeps_its_form(seed):
 @pytest.mark.parametrize(
     ("name", "summary"),
     [
-        ("change_numbers", "1. COVID-19 and H5N1 spread [3]."),
+        ("change_numbers", "1. COVID-19 and H5N1 spread in the 21st century, not the 1990s [3]."),
         ("swap_names", "Repairs began in March."),
         ("negate", "Repairs began."),
         ("shuffle", SENTENCES[0]),

@@ -6,6 +6,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 
 import sumgate
+from sumgate.harness.errors import InputError
 from sumgate.harness.text.tokens import estimate_tokens
 from sumgate.planning import plan
 from sumgate.reports.plan import plan_text
@@ -170,3 +171,8 @@ def test_a_baseline_shows_how_long_the_model_really_writes(server):
     assert after.spending[0].completion_tokens < 50 < 450 < before.spending[0].completion_tokens
     assert [(each.check, each.noise_source) for each in after.power] == [("compression", "assumed")]
     assert 'Noise marked "assumed" is not measured.' in plan_text(after)
+
+
+def test_a_tag_that_no_document_has_is_refused_as_in_a_run(server):
+    with pytest.raises(InputError, match="the tag `absent`"):
+        plan(suite("lead", gate={"words": {"max_drop": 5, "tags": "absent"}}))
