@@ -29,8 +29,8 @@ class Axis:
 
     @property
     def ticks(self) -> list[float]:
-        """Two to five round values."""
-        rough = (self.high - self.low) / 5
+        """Two to seven round values."""
+        rough = (self.high - self.low) / 6
         unit = 10.0 ** math.floor(math.log10(rough))
         step = unit * next(factor for factor in (1, 2, 5, 10) if factor * unit >= rough * 0.999)
         first, last = math.ceil(self.low / step), math.floor(self.high / step)

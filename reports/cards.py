@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 from sumgate.harness.analysis.cases import Case, FactChange
 from sumgate.harness.analysis.changes import mean_score, unsupported_statements
+from sumgate.harness.analysis.leaderboard import EXPENSES
 from sumgate.harness.gate.series import ROUNDING, error_of, number
 from sumgate.harness.progress import plural
 from sumgate.harness.records.runs import DocumentInfo, Run
 from sumgate.harness.records.scores import Result, Verdict
 from sumgate.harness.records.summaries import BAD_OUTPUTS
-from sumgate.reports.console import signed
 from sumgate.reports.wording import DOES_NOT_APPLY, NOT_MEASURED
 
 FILTERS = {
@@ -32,9 +32,8 @@ class ScoreCell(NamedTuple):
     name: str
     before: str | None
     after: str
-    change: str
-    """Empty unless both sides have a value and they differ."""
-    worse: bool
+    move: str
+    """Better or worse. Empty for no change, and for a length or cost, which is neither."""
     why: str
     """Why there is no value, or what lowered it."""
 
@@ -71,14 +70,18 @@ class Card:
         before, after = self.case.before, self.case.after
         (was, was_text), (now, now_text) = _value(before, score), _value(after, score)
         moved = 0 if was is None or now is None else now - was
-        notes = [row.errors.get(score) or row.reasons.get(score) for row in after if not row.note]
+        move = "worse" if (moved < 0) == self.run.scores[score].higher_is_better else "better"
+        notes = [
+            row.errors.get(score) or row.reasons.get(score)
+            for row in after
+            if row.status != "error"
+        ]
         notes += [item for row in after for item in row.findings.get(score, ())]
         return ScoreCell(
             name=score,
             before=was_text if before else None,
             after=now_text,
-            change=signed(moved) if abs(moved) > ROUNDING else "",
-            worse=(moved < 0) == self.run.scores[score].higher_is_better,
+            move="" if score in EXPENSES or abs(moved) <= ROUNDING else move,
             why=", ".join(dict.fromkeys(filter(None, notes))),
         )
 

@@ -11,6 +11,7 @@ from sumgate.reports.axes import Axis
 from sumgate.reports.standings import Standings
 
 _LINES_A_CHART = 8
+_DOTS_LABELLED = 10
 
 
 class Dot(NamedTuple):
@@ -28,6 +29,20 @@ class Scatter:
     y: Axis
     dots: list[Dot]
     unknown: list[str]
+
+    @property
+    def labels(self) -> list[tuple[float, float, list[int]]]:
+        """The dots' ranks; in a crowd, only the efficient ones'. Close dots share a label."""
+        placed: list[tuple[float, float, list[int]]] = []
+        crowded = len(self.dots) > _DOTS_LABELLED
+        for dot in (dot for dot in self.dots if dot.efficient or not crowded):
+            x, y = self.x.at(dot.expense), self.y.down(dot.quality)
+            near = (n for at, down, n in placed if abs(at - x) < 9 and abs(down - y) < 8)
+            if ranks := next(near, None):
+                ranks.append(dot.rank)
+            else:
+                placed.append((x, y, [dot.rank]))
+        return placed
 
 
 def scatters(standings: Standings) -> Iterator[Scatter]:

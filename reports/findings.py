@@ -4,6 +4,7 @@ from functools import cached_property
 
 from sumgate.harness.analysis.cases import Case, worst_first
 from sumgate.harness.analysis.setting_changes import SettingChange, setting_changes
+from sumgate.harness.gate.pairing import describe_unpaired
 from sumgate.harness.gate.series import Series
 from sumgate.harness.records.rules import Check
 from sumgate.harness.records.runs import Run, by_document
@@ -33,6 +34,11 @@ class Findings:
             if found := setting_changes(reference.baseline.settings, self.run.summarizers[name]):
                 grouped.setdefault(tuple(found), []).append(name)
         return grouped
+
+    @property
+    def unpaired(self) -> list[str]:
+        described = map(describe_unpaired, self.run.references.values())
+        return list(dict.fromkeys(filter(None, described)))
 
     @cached_property
     def baseline_means(self) -> dict[str, dict[str, str]]:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from sumgate.harness.gate.series import BAD_OUTPUT_INFO, Series, number
+from sumgate.harness.gate.series import BAD_OUTPUT_INFO, ROUNDING, Series, number
 from sumgate.harness.records.rules import Check, Comparison, Rule
 from sumgate.harness.records.runs import Run
 from sumgate.reports.axes import Axis
@@ -27,6 +27,8 @@ class Gauge:
     span: tuple[float, float] | None = None
     zero: float | None = None
     tolerance: float | None = None
+    within: bool = False
+    """Whether these bounds hold, whatever else the rule finds."""
 
 
 def _change(run: Run, check: Check, rule: Rule, found: Comparison) -> Gauge:
@@ -52,12 +54,14 @@ def _bounded(rule: Rule, prefix: str, values: list[float], caption: str) -> Gaug
     bounds = {name: limit for name in names if (limit := getattr(rule, name)) is not None}
     if not bounds:
         return None
-    axis = Axis.around([*values, *bounds.values(), 0], margin=0.4)
+    axis = Axis.around([*values, *bounds.values(), 0], margin=0.65)
     return Gauge(
         caption,
         [Limit(axis.at(at), f"{name} {at:g}", name == names[0]) for name, at in bounds.items()],
         point=None if prefix else axis.at(values[0]),
         span=(axis.at(values[0]), axis.at(values[1])) if prefix else None,
+        within=bounds.get(names[0], values[0]) <= values[0] + ROUNDING
+        and bounds.get(names[1], values[-1]) >= values[-1] - ROUNDING,
     )
 
 

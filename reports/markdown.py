@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
+from sumgate.harness.analysis.positions import position_findings
 from sumgate.harness.gate.series import number
 from sumgate.harness.progress import plural, some_of
 from sumgate.reports.cards import Card
@@ -145,6 +146,11 @@ def _leaderboard(findings: Findings) -> Iterator[str]:
         yield "Summarizers that share a letter are tied; a is the best group."
 
 
+def _positions(findings: Findings) -> Iterator[str]:
+    if sentences := position_findings(findings.run):
+        yield f"**Where facts are lost:** {escaped(' '.join(sentences), 2000)}"
+
+
 def _means(findings: Findings) -> Iterator[str]:
     run, table = findings.run, findings.standings.table
     ungated = [score for score in run.scores if score not in run.gate][:_SCORES]
@@ -156,7 +162,7 @@ def _means(findings: Findings) -> Iterator[str]:
 def summary_markdown(findings: Findings) -> str:
     """Blocks are kept whole, the most important first, for as long as they fit."""
     run, blocks, room = findings.run, [], MOST_CHARACTERS
-    for section in (_verdict, _rules, _changes, _worst, _leaderboard, _means):
+    for section in (_verdict, _rules, _changes, _worst, _leaderboard, _positions, _means):
         for block in section(findings):
             if (room := room - len(block.encode()) - 2) >= 0:
                 blocks.append(block)

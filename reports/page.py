@@ -8,13 +8,13 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from sumgate.harness.analysis.leaderboard import quality_scores, slices
+from sumgate.harness.analysis.leaderboard import EXPENSES, quality_scores, slices
 from sumgate.harness.analysis.setting_changes import flattened
 from sumgate.harness.analysis.trends import trends
-from sumgate.harness.gate.pairing import describe_unpaired
 from sumgate.harness.gate.series import number
 from sumgate.harness.progress import plural, some_of
 from sumgate.harness.records.runs import Run
+from sumgate.harness.records.scores import FACT_SCORES
 from sumgate.reports import wording
 from sumgate.reports.axes import Axis
 from sumgate.reports.cards import FILTERS, Card
@@ -35,7 +35,7 @@ MOST_CARD_CHARACTERS = 2_000_000
 
 _TEMPLATES = Path(__file__).parent / "templates"
 _HELPERS: list[Any] = [
-    *(number, signed, plural, some_of, clipped, flattened, accept_hint, describe_unpaired),
+    *(number, signed, plural, some_of, clipped, flattened, accept_hint),
     *(gauges, diff_rows, marked, cluster_plot, stretches, scatters, slices, trend_charts, Axis),
     *(wording.verdict_word, wording.change_of, wording.can_be_accepted, wording.mean_text),
     *(wording.dollars, wording.duration, wording.p_value),
@@ -61,7 +61,8 @@ def _environment() -> "Environment":
 def _cards(findings: Findings) -> list[tuple[Card, str]]:
     run = findings.run
     failing = [check.score for check in findings.checks if check.outcome == "fail"]
-    ordered = dict.fromkeys([*failing, *quality_scores(run), *run.scores])
+    distinct = [score for score in quality_scores(run) if score not in FACT_SCORES[1:]]
+    ordered = dict.fromkeys([*failing, *distinct, *run.scores])
     headline = [score for score in ordered if score in run.scores][:2]
     render = _environment().get_template("card.html.j2").module.card  # type: ignore[attr-defined]
     cards, size = list[tuple[Card, str]](), 0
@@ -88,6 +89,7 @@ def report_html(findings: Findings, earlier: Sequence[Run] = (), positions: str 
             run=run,
             findings=findings,
             standings=findings.standings,
+            expenses=EXPENSES,
             cards=cards,
             filters=[(flag, label, flags[flag]) for flag, label in FILTERS.items() if flags[flag]],
             tags=sorted({tag for card, _ in cards for tag in card.info.tags}),

@@ -9,7 +9,7 @@ from functools import lru_cache
 from sumgate.reports.printable import printable
 
 # Text that already starts with apostrophes gets one more, so that taking one off always undoes it.
-_FORMULA = re.compile(r"'*\s*[-=+@－＝＋＠]")
+_FORMULA = re.compile(r"'*(?:[\t\r]|\s*[-=+@－＝＋＠])")
 
 
 @lru_cache(maxsize=256)

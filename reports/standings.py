@@ -8,6 +8,7 @@ from sumgate.harness.analysis.leaderboard import (
     Board,
     Duel,
     Standing,
+    contenders,
     pick,
     quality_scores,
     rank,
@@ -72,22 +73,27 @@ class Standings:
         best, name = board.standings[0], picked.summarizer
         score = f"{board.score} {number(picked.mean)}"
         leader = f"{best.summarizer} ({number(best.mean)})"
-        tied = [s.summarizer for s in board.standings if s.tied_with_best and s is not picked]
-        documents = plural(len(self.run.documents), "document")
+        level = [each.summarizer for each in contenders(board)]
+        tied = some_of([other for other in level if other != name])
         if picked is best and not tied:
             yield f"Pick {name}: with {score} it is ahead of all the others."
         elif picked is best:
-            yield f"Pick {name}: it has the best mean, {score}, but is tied with {some_of(tied)}."
+            yield f"Pick {name}: it has the best mean, {score}, but is tied with {tied}."
         elif best.summarizer in self.failing:
             yield f"Pick {name}, with {score}: {leader} has the best mean but fails the gate."
         else:
-            yield f"Pick {name}, with {score}: it is the cheapest of those tied for best."
-        if picked is not best and picked.tied_with_best:
-            yield f"It is tied with {some_of(tied)}."
+            yield f"Pick {name}, with {score}: it is tied for best with {tied}, at the least cost."
         yield self._price(name)
-        if picked is not best and picked.tied_with_best and (test := board.duel(best, picked).test):
+        if picked is not best and name in level and (test := board.duel(best, picked).test):
             gap = number(max(board.sign * test.lower, board.sign * test.upper))
+            documents = plural(len(self.run.documents), "document")
             yield f"On {documents}, {leader} could still be ahead by up to {gap}."
+        grouped = (each.summarizer for each in board.standings if each.tied_with_best)
+        if beaten := [other for other in grouped if other not in level]:
+            yield (
+                f"Although they share a letter, {best.summarizer} beats {some_of(beaten)} "
+                "in a paired test."
+            )
         rival = board.standings[1] if picked is best else best
         own, other = self.spent[name].words, self.spent[rival.summarizer].words
         if own and other and own > _NOTABLY_LONGER * other:

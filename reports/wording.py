@@ -1,6 +1,7 @@
 """Figures and phrases that the page and the Markdown summary share."""
 
 from collections.abc import Sequence
+from statistics import fmean
 
 from sumgate.harness.gate.series import BAD_OUTPUT_INFO, Series, number
 from sumgate.harness.records.rules import BY_SEVERITY, Check
@@ -30,15 +31,11 @@ def can_be_accepted(run: Run) -> bool:
     return any(rule is None or rule.needs_baseline for rule in rules)
 
 
-def mean_of(series: Series) -> float | None:
-    """None if a row is missing, since the rest may be the easy ones."""
-    means = series.means
-    return sum(means.values()) / len(means) if means and not series.errors else None
-
-
 def mean_text(series: Series) -> str:
-    mean = mean_of(series)
-    return number(mean) if mean is not None else NOT_MEASURED if series.errors else DOES_NOT_APPLY
+    """There is no mean if a row is missing, since the rest may be the easy ones."""
+    if series.errors:
+        return NOT_MEASURED
+    return number(fmean(series.means.values())) if series.means else DOES_NOT_APPLY
 
 
 def dollars(value: float) -> str:

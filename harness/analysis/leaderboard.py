@@ -133,12 +133,23 @@ def rank(run: Run, score: str, series: Mapping[str, Series]) -> Board:
     return Board(score, sign, standings, unranked, p_sidak)
 
 
+def contenders(board: Board) -> list[Standing]:
+    """The best, and those that neither the mixed model nor a paired t test puts behind it.
+
+    The model pools the noise of all pairs, so it can miss a steady gap between two close relatives.
+    """
+    best, *others = board.standings
+    level = 1 - (1 - ALPHA) ** (1 / max(len(others), 1))
+    tests = ((each, board.duel(best, each).test) for each in others if each.tied_with_best)
+    return [best, *(each for each, test in tests if test is None or test.p >= level)]
+
+
 def pick(board: Board, spent: Mapping[str, Spending], failing: Collection[str]) -> Standing | None:
-    """The cheapest of those tied for best, or else the best. One that fails the gate is out."""
+    """The cheapest contender, or else the best. One that fails the gate is out."""
     allowed = [each for each in board.standings if each.summarizer not in failing]
     if board.untested or not allowed:
         return None
-    tied = [each for each in allowed if each.tied_with_best] or allowed[:1]
+    tied = [each for each in contenders(board) if each.summarizer not in failing] or allowed[:1]
     if spent[tied[0].summarizer].cost is None:
         return tied[0]
     costs = [(spent[each.summarizer].cost, at) for at, each in enumerate(tied)]

@@ -1,0 +1,155 @@
+import pytest
+from scipy import stats
+
+from sumgate.harness.analysis.leaderboard import (
+    contenders,
+    frontier,
+    pick,
+    quality_scores,
+    rank,
+    score_table,
+    slices,
+)
+from sumgate.harness.analysis.usage import spending
+from sumgate.harness.records.documents import Document
+from sumgate.harness.records.summaries import Usage
+from support.report_runs import failed, row, run_of, scored
+
+COLUMNS = {
+    "poor": [0.1, 0.3, 0.2, 0.1, 0.3, 0.2],
+    "close": [0.8, 0.7, 0.8, 0.7, 0.9, 0.6],
+    "best": [0.7, 0.9, 0.8, 0.8, 0.8, 0.8],
+}
+
+
+def board_of(run):
+    return rank(run, "quality", score_table(run)["quality"])
+
+
+def picked(run, failing=()):
+    spent = {name: spending(run.results_of(name), redacted=False) for name in run.summarizers}
+    found = pick(board_of(run), spent, failing)
+    return found and found.summarizer
+
+
+def test_the_best_group_is_a():
+    standings = board_of(scored(COLUMNS)).standings
+
+    assert [(s.summarizer, s.letters) for s in standings] == [
+        ("best", "a"),
+        ("close", "a"),
+        ("poor", "b"),
+    ]
+    assert [s.mean for s in standings] == pytest.approx([0.8, 0.75, 0.2])
+    assert all(s.interval[0] < s.mean < s.interval[1] for s in standings)
+
+
+def test_where_lower_is_better_the_lowest_leads_and_wins():
+    board = board_of(scored(COLUMNS, scores={"quality": {"higher_is_better": False}}))
+    first, second, _ = board.standings
+
+    assert (first.summarizer, first.letters, second.letters) == ("poor", "a", "b")
+    assert board.duel(first, second).wins == 6
+
+
+def test_a_duel_counts_documents_and_agrees_with_scipy():
+    board = board_of(scored(COLUMNS))
+    duel, expected = (
+        board.duel(*board.standings[:2]),
+        stats.ttest_rel(*map(COLUMNS.get, ["best", "close"])),
+    )
+
+    assert (duel.wins, duel.ties, duel.losses) == (3, 1, 2)
+    assert (duel.test.t, duel.test.p) == pytest.approx((expected.statistic, expected.pvalue))
+
+
+def test_a_summarizer_with_a_missing_row_is_not_ranked():
+    results = [*scored(COLUMNS).results[:-1], failed("best", "d5"), row("none", "d0")]
+    board = board_of(run_of(results))
+
+    assert [standing.summarizer for standing in board.standings] == ["close", "poor"]
+    assert board.unranked == {"best": 1, "none": 0}
+
+
+def test_samples_and_families_count_once():
+    documents = [Document(id=name, text="", family="f") for name in "ab"]
+    results = [row("x", "a", 1), row("x", "a", 0, sample=1), row("x", "b", 0), row("x", "c", 1)]
+
+    assert board_of(run_of(results, documents)).standings[0].values == {"f": 0.25, "c": 1}
+
+
+@pytest.mark.parametrize(
+    ("costs", "failing", "expected"),
+    [
+        ({}, [], "best"),
+        ({"best": 2, "close": 1, "poor": 0}, [], "close"),
+        ({"best": 1, "close": 1}, [], "best"),
+        ({"best": 2}, [], "best"),
+        ({"close": 1}, [], "best"),
+        ({"best": 2, "close": 1}, ["close"], "best"),
+        ({}, ["best", "close"], "poor"),
+        ({}, list(COLUMNS), None),
+    ],
+)
+def test_the_pick_is_the_cheapest_of_the_best_that_pass(costs, failing, expected):
+    assert picked(scored(COLUMNS, costs), failing) == expected
+
+
+def test_a_steady_small_gap_is_no_tie_even_when_a_noisy_third_hides_it():
+    best = [0.5, 0.6, 0.7, 0.8, 0.6, 0.7]
+    columns = {"best": best, "cheap": [v - 0.05 for v in best], "wild": [0, 0.9, 0, 0.8, 0, 0.1]}
+    run = scored(columns, {"best": 2, "cheap": 1})
+    board = board_of(run)
+
+    assert board.standings[1].tied_with_best
+    assert "cheap" not in [each.summarizer for each in contenders(board)]
+    assert picked(run) == "best"
+
+
+@pytest.mark.parametrize("columns", [{"a": [0.1], "b": [0.9]}, {"a": [1, 1], "b": [1, 1]}])
+def test_data_that_allow_no_test_give_means_but_no_letters_or_pick(columns):
+    board = board_of(scored(columns))
+
+    assert board.untested
+    assert [standing.letters for standing in board.standings] == ["", ""]
+    assert picked(scored(columns)) is None
+
+
+def test_the_gate_chooses_the_leading_score_and_length_is_no_quality():
+    scores = {name: {} for name in ("words", "rouge1", "fact_recall", "quality")}
+    gate = {"words": [{"max": 9}], "quality": [{"min": 0}]}
+
+    assert quality_scores(scored(COLUMNS, scores=scores)) == ["fact_recall", "rouge1", "quality"]
+    assert quality_scores(scored(COLUMNS, scores=scores, gate=gate))[0] == "quality"
+
+
+def test_the_frontier_leaves_out_what_costs_more_for_no_more():
+    points = {"cheap": (1, 0.5), "twin": (1, 0.5), "dear": (3, 0.9), "wasteful": (2, 0.5)}
+
+    assert frontier(points) == {"cheap", "twin", "dear"}
+
+
+def test_slices_ignore_case_and_skip_a_tag_that_all_have():
+    tags = [["all", "Law"], ["all", "law"], *[["all"]] * 4]
+    run = scored(
+        COLUMNS, documents=[Document(id=f"d{n}", text="", tags=t) for n, t in enumerate(tags)]
+    )
+
+    (found,) = slices(run, board_of(run), score_table(run)["quality"])
+
+    assert (found.tag, found.documents) == ("law", 2)
+    assert found.means == pytest.approx([0.8, 0.75, 0.2])
+
+
+def test_spending_leaves_out_errors_and_never_guesses():
+    rows = [
+        row("x", "a", summary="One two three.", usage=Usage(cost=1, seconds=1, tokens=10)),
+        row("x", "b", summary="One.", status="truncated", usage=Usage(cost=3, seconds=3)),
+        failed("x", "c"),
+    ]
+    spent = spending(rows, redacted=False)
+
+    assert (spent.words, spent.cost, spent.seconds, spent.tokens) == (2, 2, 2, None)
+    assert spent.slow_seconds == pytest.approx(2.9)
+    assert spent.bad_outputs == {"truncated": 1}
+    assert spending(rows, redacted=True).words is None
