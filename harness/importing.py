@@ -16,7 +16,7 @@ from sumgate.harness.settings import base_folder
 
 # What was imported from a suite's folder, so that another suite's module of the same name, or an
 # edited one, is read afresh.
-_imported: dict[str, tuple[Path, str]] = {}
+_imported: dict[str, tuple[Path, Path, str]] = {}
 
 
 def file_digest(path: Path) -> str:
@@ -25,8 +25,7 @@ def file_digest(path: Path) -> str:
 
 def _forget_stale_modules(base: Path) -> None:
     if any(
-        not file.is_relative_to(base) or file_digest(file) != known
-        for file, known in _imported.values()
+        folder != base or file_digest(file) != known for folder, file, known in _imported.values()
     ):
         for name in _imported:
             sys.modules.pop(name, None)
@@ -55,7 +54,7 @@ def import_object(path: str, base: Path) -> Any:
         for new in set(sys.modules) - before:
             file = Path(vars(sys.modules[new]).get("__file__") or "")
             if file.is_relative_to(base / new.partition(".")[0]) or file.parent == base:
-                _imported[new] = (file, file_digest(file))
+                _imported[new] = (base, file, file_digest(file))
 
 
 def _as_function(value: Any, info: ValidationInfo) -> Any:

@@ -1,6 +1,7 @@
 """What the parts of one run share: the cache, the budget, and each model, loaded once."""
 
 import asyncio
+import gc
 import threading
 from collections.abc import Callable, Hashable
 from concurrent.futures import ThreadPoolExecutor
@@ -31,6 +32,12 @@ class Runtime:
         if key not in self._shared:
             self._shared[key] = make()
         return cast(_Value, self._shared[key])
+
+    def release(self, kind: str) -> None:
+        """Let go of what was shared under keys that start with `kind`."""
+        for key in [key for key in self._shared if isinstance(key, tuple) and key[0] == kind]:
+            del self._shared[key]
+            gc.collect()
 
     async def compute(self, function: Callable[[], _Value]) -> _Value:
         """Do local work without holding up the requests in flight."""

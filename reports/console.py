@@ -5,6 +5,7 @@ import shlex
 from collections.abc import Iterable, Iterator
 
 from sumgate.harness.analysis.changes import lost_facts, mean_score, unsupported_statements
+from sumgate.harness.analysis.positions import position_findings
 from sumgate.harness.gate.series import BAD_OUTPUT_INFO, error_of, number
 from sumgate.harness.progress import plural, some_of
 from sumgate.harness.records.rules import Check
@@ -120,7 +121,9 @@ def _overview(run: Run) -> Iterator[str]:
         counts = plural(len(rows), "summary", "summaries")
         yield f"Summarizer {name}: {counts}" + (f", {trimmed:,} trimmed" if trimmed else "")
         own = [check for check in run.checks if check.summarizer == name and check.rule]
-        table = [(check.outcome, check.name, describe_change(run, check)) for check in own]
+        table: list[tuple[str, str, str]] = [
+            (check.outcome, check.name, describe_change(run, check)) for check in own
+        ]
         for score in (score for score in run.scores if all(check.name != score for check in own)):
             mean = mean_score(rows, score)
             missing = any(error_of(row, score) for row in rows)
@@ -145,6 +148,8 @@ def run_text(run: Run) -> str:
     lines = [f"Note: {notice}" for notice in run.notices]
     if not run.stopped:
         lines += [*_overview(run), ""]
+        if findings := position_findings(run):
+            lines += [f"By position: {' '.join(findings)}", ""]
         # One missing summary puts every rule in error; saying so once is enough.
         errors = {check.summarizer: check for check in run.checks if check.outcome == "error"}
         for check in run.checks:

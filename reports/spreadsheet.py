@@ -2,20 +2,16 @@
 
 import csv
 import io
-import re
 from collections.abc import Iterable
 from functools import lru_cache
 
+from sumgate.harness.datasets.formulas import guarded
 from sumgate.reports.printable import printable
-
-# Text that already starts with apostrophes gets one more, so that taking one off always undoes it.
-_FORMULA = re.compile(r"'*(?:[\t\r]|\s*[-=+@－＝＋＠])")
 
 
 @lru_cache(maxsize=256)
 def _as_text(cell: str) -> str:
-    cell = printable(cell)
-    return f"'{cell}" if _FORMULA.match(cell) else cell
+    return guarded(printable(cell))
 
 
 def csv_text(header: Iterable[object], rows: Iterable[Iterable[object]]) -> str:

@@ -1,7 +1,9 @@
 """The moves that the strategies share: split, condense, combine. Each is recorded as a step."""
 
 import math
+from bisect import bisect_left
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 from sumgate.harness.concurrency import map_concurrently
@@ -11,7 +13,7 @@ from sumgate.harness.records.documents import Document
 from sumgate.harness.records.summaries import Status, Step, Summary
 from sumgate.harness.text.chunks import chunk_spans, chunk_texts
 from sumgate.harness.text.headings import section_spans
-from sumgate.harness.text.sentences import Span
+from sumgate.harness.text.sentences import Span, sentence_spans
 from sumgate.harness.text.words import count_words, is_blank
 from sumgate.summarizers.writers.base import Task, Writer
 
@@ -69,7 +71,17 @@ class Drafting:
         return [Span(start + span.start, start + span.end) for span in found]
 
     def read(self, spans: Sequence[Span]) -> str:
+        if self.writer.copies_sentences:
+            spans = [self._from_sentence_start(span) for span in spans]
         return _joined([span.of(self.text).strip() for span in spans])
+
+    @cached_property
+    def _sentence_starts(self) -> list[int]:
+        return [*(span.start for span in sentence_spans(self.text)), len(self.text)]
+
+    def _from_sentence_start(self, span: Span) -> Span:
+        start = self._sentence_starts[bisect_left(self._sentence_starts, span.start)]
+        return Span(start, span.end) if 2 * start < span.start + span.end else span
 
     @property
     def _most_partial_words(self) -> int:

@@ -9,12 +9,10 @@ from sumgate.harness.planning.records import Spending
 from sumgate.harness.planning.stand_in import Expected, StandIn
 from sumgate.harness.records.documents import Document
 from sumgate.harness.records.scores import Result
-from sumgate.harness.records.summaries import Summary
 from sumgate.harness.runner.summarizing import make_summary
 from sumgate.harness.runtime import Runtime
 from sumgate.harness.summarizer import Job
 from sumgate.harness.text.words import first_words
-from sumgate.summarizers.drafting import BadOutputError, Drafting
 from sumgate.summarizers.recorded import Recorded
 from sumgate.summarizers.selection import Selection
 from sumgate.summarizers.strategy import Strategy
@@ -59,19 +57,6 @@ def _jobs(work: Workload, runtime: Runtime) -> list[tuple[Document, Job]]:
     ]
 
 
-async def _rehearse(
-    strategy: Strategy, document: Document, job: Job, model: StandIn, earlier: Result | None
-) -> Summary:
-    writer = _CountingWriter(cast(ChatWriter, strategy.writer(document, job)), model, earlier)
-    words = strategy.max_words, strategy.partial_words
-    try:
-        return await strategy.draft(
-            document, Drafting(document.text, writer, job.steps, *words), job
-        )
-    except BadOutputError as error:
-        return error.summary
-
-
 async def _with_chat_model(strategy: Strategy, work: Workload, runtime: Runtime) -> _Estimate:
     model = StandIn.install(strategy.model, runtime)
     same_length = work.earlier and work.earlier.settings.get("max_words") == strategy.max_words
@@ -79,7 +64,8 @@ async def _with_chat_model(strategy: Strategy, work: Workload, runtime: Runtime)
     expected, unfit = [], []
     for document, job in _jobs(work, runtime):
         known = earlier.get((document.id, job.sample)) or earlier.get((document.id, 0))
-        summary = await _rehearse(strategy, document, job, model, known)
+        writer = _CountingWriter(cast(ChatWriter, strategy.writer(document, job)), model, known)
+        summary = await strategy.summarize_with(writer, document, job)
         expected.append(Expected(document.id, summary.text, exact=False))
         if summary.status in ("overflow", "truncated"):
             unfit.append(document.id)

@@ -91,7 +91,7 @@ class Strategy(Summarizer):
         shown = self.model_dump(mode="json", exclude={"model", "prompt", "prompts", "system"})
         shown["model"] = self.model.describe()
         if self.model.name != EXTRACTIVE:
-            steps = {step: self.prompt_for(Task(step, 0)) for step in self.instructions}
+            steps = {str(step): self.prompt_for(Task(step, 0)) for step in self.instructions}
             if self.prompt and len(steps) == 1:
                 steps.clear()
             named = {"system": self.system, "prompt": self.prompt, **steps}
@@ -106,7 +106,9 @@ class Strategy(Summarizer):
         return ChatWriter(model, job, self.prompt_for, self.system, variables, self.trim)
 
     async def summarize(self, document: Document, job: Job) -> Summary:
-        writer = self.writer(document, job)
+        return await self.summarize_with(self.writer(document, job), document, job)
+
+    async def summarize_with(self, writer: Writer, document: Document, job: Job) -> Summary:
         drafting = Drafting(document.text, writer, job.steps, self.max_words, self.partial_words)
         try:
             return await self.draft(document, drafting, job)

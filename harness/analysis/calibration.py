@@ -82,7 +82,8 @@ def agreement(items: Sequence[Item], unit: Literal["fact", "summary"], judge: st
     }
     random, resampled = np.random.default_rng(0), []
     for _ in range(_RESAMPLES if len(names) > 1 else 0):
-        weights = random.multinomial(len(names), [1 / len(names)] * len(names))[document] * 1.0
+        drawn = random.multinomial(len(names), [1 / len(names)] * len(names))
+        weights = drawn[document].astype(np.float64)
         if 0 < weights @ people < weights.sum():
             resampled.append([function(weights) for function in measures.values()])
     limits = np.quantile(resampled, [0.025, 0.975], axis=0).T.tolist() if resampled else []
@@ -106,10 +107,8 @@ def agreement(items: Sequence[Item], unit: Literal["fact", "summary"], judge: st
 def _items(row: Labelled, found: Scored) -> list[Item]:
     for cause in found.errors.values():
         raise MeasurementError(f"{row.where} could not be judged: {cause}")
-    for reason in (
-        found.reasons.values() if not any(v is not None for v in found.scores.values()) else ()
-    ):
-        raise InputError(f"{row.where} cannot be judged: {reason}")
+    if found.reasons.keys() == found.scores.keys():
+        raise InputError(f"{row.where} cannot be judged: {next(iter(found.reasons.values()))}")
     if row.faithful is None:
         return [Item(row, *pair) for pair in zip(row.present, found.facts, strict=True)]
     # A summary is as faithful as its weakest statement.

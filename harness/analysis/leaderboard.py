@@ -99,32 +99,32 @@ def rank(run: Run, score: str, series: Mapping[str, Series]) -> Board:
     unranked = {name: len(s.errors) for name, s in series.items() if s.errors or not s.means}
     values = {n: _by_family(run, s.means) for n, s in series.items() if n not in unranked}
     plain = [Standing(name, own, fmean(own.values())) for name, own in values.items()]
-    plain.sort(key=lambda standing: -sign * standing.mean)
+    plain.sort(key=lambda standing: sign * standing.mean)
     if len(plain) < 2:
         return Board(score, sign, plain, unranked, {}, "Fewer than two summarizers have it.")
     if len({value for own in values.values() for value in own.values()}) == 1:
         return Board(score, sign, plain, unranked, {}, "Every summary has the same value.")
     try:
-        # Letters start at the lowest mean, so the model sees the best score as the lowest.
+        # Letters start at the highest mean, so the model sees the best score as the highest.
         found = compare_conditions(
-            [-sign * value for own in values.values() for value in own.values()],
+            [sign * value for own in values.values() for value in own.values()],
             [name for name, own in values.items() for _ in own],
             [unit for own in values.values() for unit in own],
         )
     except NotEstimableError as error:
         return Board(score, sign, plain, unranked, {}, str(error))
     p_sidak = {frozenset[object]((pair.a, pair.b)): pair.p_sidak for pair in found.pairs}
-    means = sorted(found.means, key=lambda mean: mean.estimate)
+    means = sorted(found.means, key=lambda mean: -mean.estimate)
     by_name, standings = {standing.summarizer: standing for standing in plain}, []
     for mean in means:
-        low, high = sorted((-sign * mean.lower, -sign * mean.upper))
+        low, high = sorted((sign * mean.lower, sign * mean.upper))
         low = low if info.lowest is None else max(low, info.lowest)
         high = high if info.highest is None else min(high, info.highest)
         p = p_sidak.get(frozenset((means[0].condition, mean.condition)), 1)
         standings.append(
             replace(
                 by_name[str(mean.condition)],
-                mean=-sign * mean.estimate,
+                mean=sign * mean.estimate,
                 interval=(low, high),
                 letters=mean.letters,
                 tied_with_best=p >= ALPHA,

@@ -2,12 +2,13 @@
 
 import re
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from sumgate.harness.datasets.cells import CellError, as_facts
 from sumgate.harness.datasets.columns import DOCUMENT_NAMES, SUMMARIZED_NAMES, with_fields
 from sumgate.harness.datasets.fields import text_of
 from sumgate.harness.datasets.formats import read_rows
+from sumgate.harness.datasets.formulas import unguarded
 from sumgate.harness.datasets.rows import Row
 from sumgate.harness.errors import InputError
 from sumgate.harness.records.base import digest
@@ -45,14 +46,14 @@ def _labels(row: Row, field: str) -> tuple[bool, ...]:
 
 
 def _facts(row: Row, count: int) -> tuple[Fact, ...]:
-    cells = row.values.get("facts")
-    assert isinstance(cells, list | None)
+    cells = cast(list[object], row.values.get("facts", []))
+    first = cells[0].strip() if cells and isinstance(cells[0], str) else ""
+    if count == 1 and first and not first.startswith(('["', "['")):
+        return (Fact(text=unguarded(first)),)  # with one label, a semicolon separates nothing
     try:
-        facts = tuple(fact for cell in cells or [] for fact in as_facts(cell))
+        facts = tuple(fact for cell in cells for fact in as_facts(cell))
     except CellError as error:
         raise row.error(f"`facts` {error}") from None
-    if count == 1 and cells and isinstance(cells[0], str) and cells[0].strip()[:1] not in "[":
-        return (Fact(text=cells[0].strip()),)  # one label, so a semicolon separates nothing
     if len(facts) != count:
         raise row.error(
             f"it has {len(facts)} `facts` and {count} labels in `present`. Give one each."
@@ -63,7 +64,7 @@ def _facts(row: Row, count: int) -> tuple[Fact, ...]:
 def _labelled(row: Row, field: str) -> Labelled | None:
     if not (labels := _labels(row, field)):
         return None
-    summary, source = text_of(row, "summary"), text_of(row, "text")
+    summary, source = unguarded(text_of(row, "summary")), text_of(row, "text")
     if field == "present":
         facts = _facts(row, len(labels))
         name = text_of(row, "doc_id") or text_of(row, "id") or digest([f.text for f in facts])

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import regex
 
 from sumgate.harness.text.figures import Figures
-from sumgate.harness.text.words import STOPWORDS, stem, tokens
+from sumgate.harness.text.words import STOPWORDS, tokens
 
 _WORD_OR_STOP = regex.compile(r"\w+|[.!?:;,()]")
 
@@ -31,8 +31,8 @@ def _has_other_name(statement: str, evidence: str, surroundings: str) -> bool:
 
     def places(text: str, other: str) -> set[tuple[str, str]]:
         # The first letters are enough to tell "Dan" for "Daniel", or "Spain" for "Spanish".
-        known = {stem(token)[:3] for token in tokens(other)}
-        return {place for name, place in _names(text) if stem(name)[:3] not in known}
+        known = {token[:3] for token in tokens(other)}
+        return {place for name, place in _names(text) if name[:3] not in known}
 
     return bool(places(statement, surroundings) & places(evidence, statement))
 

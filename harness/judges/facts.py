@@ -36,7 +36,7 @@ _SCHEMA = object_schema(facts={"type": "array", "items": {"type": "string"}})
 
 
 def _from_reference(reference: str) -> list[str]:
-    facts = []
+    facts: list[str] = []
     for sentence in split_statements(reference):
         clauses = _CLAUSE_BREAK.split(sentence)
         whole = min(map(count_words, clauses)) < _SHORTEST_CLAUSE_WORDS

@@ -17,6 +17,7 @@ from sumgate.harness.judges.retrieval import SentenceIndex, ranking
 from sumgate.harness.models.embedder import Embedder
 from sumgate.harness.models.encoders import cannot_read
 from sumgate.harness.models.hub import LocalModel, model_label
+from sumgate.harness.records.base import digest
 from sumgate.harness.records.scores import Verdict
 from sumgate.harness.runtime import Runtime
 from sumgate.harness.text.statements import plain, without_list_marks
@@ -34,7 +35,7 @@ _SMOOTHING = 1e-3
 
 
 class Weights(NamedTuple):
-    """A logistic model of human verdicts. `benchmarks/judge_agreement.py --fit` gives these."""
+    """A logistic model of human verdicts. `benchmarks/judge_agreement.py DATA fit` gives it."""
 
     entailment: float
     coverage: float
@@ -47,8 +48,8 @@ class Weights(NamedTuple):
 
 # People count a fact as kept when its gist is there, but want every detail of a summary's
 # statement to be in the source, so each question has its own weights.
-FOR_FACTS = Weights(0.33, 1.44, -0.81)
-FOR_FAITHFULNESS = Weights(0.58, 0, -1.66)
+FOR_FACTS = Weights(0.34, 1.13, -0.44)
+FOR_FAITHFULNESS = Weights(0.57, 0, -1.61)
 
 
 def log_odds(probability: float) -> float:
@@ -76,7 +77,8 @@ class NliJudge(Judge):
     @property
     def signature(self) -> str:
         models = f"nli:{model_label(self.model)}|retrieval:{self.embedder.label}"
-        return f"{models}|threshold:{self.threshold:g}|v:1"
+        weights = digest(FOR_FACTS, FOR_FAITHFULNESS)[:6]
+        return f"{models}|weights:{weights}|threshold:{self.threshold:g}|v:1"
 
     def require(self) -> None:
         require_extra("local", "The judge `nli`, which is the default (a chat model is the other),")

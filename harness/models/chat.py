@@ -49,6 +49,11 @@ class Request(Record):
         return [message["content"] for message in self.messages]
 
     @property
+    def words(self) -> int:
+        """No tokenizer makes fewer tokens of the prompt than this."""
+        return sum(len(text.split()) for text in self.texts)
+
+    @property
     def prompt_hash(self) -> str:
         return digest(self.messages)[:12]
 
@@ -134,10 +139,14 @@ def require_model(settings: ModelSettings) -> None:
         Credentials.of(settings)
 
 
-def chat_model(settings: ModelSettings, runtime: Runtime) -> ChatModel:
-    """The run's one client for these settings."""
+def chat_model(
+    settings: ModelSettings, runtime: Runtime, kind: type[ChatModel] | None = None
+) -> ChatModel:
+    """The run's one client for these settings. The first to ask may choose its `kind`."""
 
     def make() -> ChatModel:
+        if kind:
+            return kind(settings, runtime)
         if settings.provider == "local":
             from sumgate.harness.models.local_chat import LocalChat
 

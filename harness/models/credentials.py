@@ -24,6 +24,8 @@ class Credentials(NamedTuple):
     key_variable: str | None
     key: str | None
     headers: dict[str, str]
+    withheld: list[str]
+    """Headers that the SDK would add on its own, and that this server must not get."""
 
     @classmethod
     def of(cls, settings: ModelSettings) -> "Credentials":
@@ -34,15 +36,23 @@ class Credentials(NamedTuple):
             name: _VARIABLE.sub(lambda match: _variable(match[1], settings), value)
             for name, value in settings.headers.items()
         }
-        for name, value in {variable: key or "", **headers}.items():
+        for name, value in [(variable, key or ""), *headers.items()]:
             if not ((text := f"{name}{value}").isascii() and text.isprintable()):
                 raise InputError(
                     f"{name!r} of the model {settings.name} holds a line break or a character "
                     "that an HTTP header cannot carry. Remove it."
                 )
-        return cls(variable, key, headers)
+        if key and "authorization" not in map(str.lower, headers):
+            headers["Authorization"] = f"Bearer {key}"
+        ambient = ["Authorization"]
+        if settings.base_url:  # the SDK reads these from the environment, where they are for OpenAI
+            custom = os.environ.get("OPENAI_CUSTOM_HEADERS", "").splitlines()
+            ambient += ["OpenAI-Organization", "OpenAI-Project"]
+            ambient += [line.partition(":")[0].strip() for line in custom if ":" in line]
+        own = {name.lower() for name in headers}
+        return cls(variable, key, headers, [name for name in ambient if name.lower() not in own])
 
     @property
     def secrets(self) -> list[str]:
-        values = [self.key or "", *(value.split()[-1] for value in self.headers.values() if value)]
+        values = [self.key or "", *(value.rpartition(" ")[2] for value in self.headers.values())]
         return [value for value in values if len(value) > 3]

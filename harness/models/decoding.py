@@ -63,7 +63,7 @@ def decode(model: Any, rows: Sequence[Row], temperature: float, top_p: float | N
     def forward(new: torch.Tensor, seen: torch.Tensor) -> torch.Tensor:
         positions = (seen.cumsum(1) - 1).clamp(min=0)[:, -new.shape[1] :]
         output = model(
-            new, attention_mask=seen, position_ids=positions, past_key_values=cache,
+            new, attention_mask=seen, position_ids=positions, cache=cache,
             use_cache=True, logits_to_keep=1,
         )  # fmt: skip
         logits: torch.Tensor = output.logits[:, -1].float()
@@ -76,8 +76,8 @@ def decode(model: Any, rows: Sequence[Row], temperature: float, top_p: float | N
     active = [(row, torch.Generator().manual_seed(row.seed), list[int]()) for row in rows]
     while True:
         if temperature:
-            logits = TemperatureLogitsWarper(temperature)(tokens, logits)  # type: ignore[arg-type]
-            logits = TopPLogitsWarper(top_p or 1)(tokens, logits)  # type: ignore[arg-type]
+            logits = TemperatureLogitsWarper(temperature)(tokens, logits)
+            logits = TopPLogitsWarper(top_p or 1)(tokens, logits)
         for (_, generator, written), scores in zip(active, logits.cpu(), strict=True):
             drawn = scores.softmax(0).multinomial(1, generator=generator) if temperature else None
             written.append(int(scores.argmax() if drawn is None else drawn))

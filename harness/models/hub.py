@@ -89,8 +89,8 @@ def loading(
             say(f"Loading {model}")
         from transformers.utils import logging
 
-        logging.set_verbosity_error()  # type: ignore[no-untyped-call]
-        logging.disable_progress_bar()  # type: ignore[no-untyped-call]
+        logging.set_verbosity_error()
+        logging.disable_progress_bar()
         on_hub = on_hub and not Path(model).is_dir()
         yield {"revision": version_of(model, revision)} if on_hub else {}
 

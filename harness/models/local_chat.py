@@ -20,6 +20,7 @@ from sumgate.harness.records.summaries import Call
 from sumgate.harness.runtime import Runtime
 from sumgate.harness.text.words import count_words
 
+WEIGHTS = "chat weights"
 # Bounds the attention cache: about 1.6 GB for a 360M model.
 _BATCH_TOKENS = 20_000
 _GATHER_SECONDS = 0.05
@@ -155,7 +156,7 @@ class LocalChat(ChatModel):
         from sumgate.harness.models.decoding import Row, decode
 
         settings = self.settings
-        weights = ("weights", settings.model, settings.revision, settings.dtype, settings.device)
+        weights = (WEIGHTS, settings.model, settings.revision, settings.dtype, settings.device)
         model, tokenizer = self.runtime.shared(weights, self._load)
         ends = model.generation_config.eos_token_id
         stops = {tokenizer.eos_token_id, *(ends if isinstance(ends, list) else [ends])}

@@ -45,7 +45,7 @@ def speed_up(model: Any) -> None:
     if (
         model.config.model_type in _PACKABLE
         and (model.device.type, model.dtype) == ("cpu", torch.float32)
-        and torch.backends.mkldnn.is_available()  # type: ignore[no-untyped-call]
+        and torch.backends.mkldnn.is_available()
         and torch.backends.cpu.get_cpu_capability().startswith("AVX")
     ):
         for parent in [m for m in model.modules() if not isinstance(m, nn.Linear)]:

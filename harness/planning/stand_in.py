@@ -45,8 +45,7 @@ class StandIn(ChatModel):
     @classmethod
     def install(cls, settings: ModelSettings, runtime: Runtime) -> "StandIn":
         """From now on, whatever asks this runtime for the model gets the stand-in."""
-        runtime.shared(("chat", settings.model_dump_json()), lambda: cls(settings, runtime))
-        model = chat_model(settings, runtime)
+        model = chat_model(settings, runtime, cls)
         if not isinstance(model, cls):
             raise RuntimeError(f"The real {settings.name} is in use, so a plan would call it.")
         return model

@@ -1,9 +1,17 @@
 """A run without its documents' titles, summaries and facts."""
 
+import re
+
 from sumgate.harness.records.runs import DocumentInfo, Reference, Run, Snapshot
 from sumgate.harness.records.scores import Result, Verdict
 
 REDACTED = "[redacted]"
+# What a server or a user's code says of an error may quote a few words, so only its kind stays.
+_FOREIGN_MESSAGE = re.compile(r"(raised \w+|exited with -?\d+|HTTP \d+|\w+Error): .*", re.DOTALL)
+
+
+def _message(text: str) -> str:
+    return _FOREIGN_MESSAGE.sub(r"\1", text)
 
 
 def _verdicts(verdicts: tuple[Verdict, ...], label: str) -> tuple[Verdict, ...]:
@@ -26,6 +34,8 @@ def _result(result: Result) -> Result:
         update={
             "summary": REDACTED if result.summary else "",
             "steps": steps,
+            "note": result.note and _message(result.note),
+            "errors": {name: _message(cause) for name, cause in result.errors.items()},
             "facts": _verdicts(result.facts, "fact"),
             "statements": _verdicts(result.statements, "statement"),
             "findings": {},
@@ -54,6 +64,13 @@ def redacted(run: Run) -> Run:
     return run.model_copy(
         update={
             "redacted": True,
+            "reason": _message(run.reason),
+            "stopped": run.stopped and _message(run.stopped),
+            "notices": tuple(map(_message, run.notices)),
+            "checks": tuple(
+                check.model_copy(update={"reasons": tuple(map(_message, check.reasons))})
+                for check in run.checks
+            ),
             "documents": {name: _document(info) for name, info in run.documents.items()},
             "results": tuple(map(_result, run.results)),
             "references": {name: _reference(each) for name, each in run.references.items()},

@@ -9,6 +9,7 @@ from sumgate.harness.errors import MeasurementError
 from sumgate.harness.gate.baselines import Chosen
 from sumgate.harness.gate.evaluate import evaluate
 from sumgate.harness.gate.pairing import pairing_notices
+from sumgate.harness.models.local_chat import WEIGHTS
 from sumgate.harness.progress import plural, say
 from sumgate.harness.records.documents import Document
 from sumgate.harness.records.runs import DocumentInfo, Reference, Run
@@ -51,6 +52,7 @@ async def run_suite(suite: LoadedSuite, chosen: Chosen, options: RunOptions) -> 
         scoring, stopped = Scoring(suite.rulers, judged, runtime), None
         try:
             await summarizing.run(runtime)
+            runtime.release(WEIGHTS)  # makes room for the models that score
             results = await scoring.score(summarizing.results())
             references = {n: await _rescored(r, scoring, infos) for n, r in references.items()}
         except MeasurementError as error:

@@ -45,6 +45,8 @@ async def measure(ruler: Ruler, samples: Sequence[Sample], runtime: Runtime) -> 
             waiting.append((key, sample))
         else:
             found[key] = known
+    # Summaries of one document go together, so that its text is read once.
+    waiting.sort(key=lambda each: each[1].document.id)
     size = metric.batch_size
     shown = progress(ruler.names[0], len(waiting)) if stored else nullcontext(lambda _: None)
     with shown as advance:

@@ -56,13 +56,14 @@ async def trace_losses(
     ]
     partials = [step.text for step in result.steps if step.stage == "partial"]
     in_partials = await found_in(partials, lost)
-    doubtful = [fact for fact in doubtful if fact not in in_partials]
+    only_selects = all(step.stage == "select" for step in result.steps)
+    doubtful = [] if only_selects else [fact for fact in doubtful if fact not in in_partials]
     unread = set(doubtful) - await found_in([span.of(text) for span in spans], doubtful)
 
     def stage(fact: Fact) -> str:
         if fact in in_partials:
             return DROPPED_WHEN_COMBINING
-        if fact in unread or all(step.stage == "select" for step in result.steps):
+        if fact in unread or only_selects:
             return NEVER_SELECTED
         return DROPPED_FROM_PARTIAL if partials else DROPPED_WHEN_WRITING
 

@@ -89,7 +89,7 @@ def _means(
     fit: Fit, design: Design, pairs: tuple[Pair, ...], family: Family
 ) -> tuple[MarginalMean, ...]:
     letters = compact_letters(
-        [design.conditions[i] for i in np.argsort(fit.means, kind="stable")],
+        [design.conditions[i] for i in np.argsort(-fit.means, kind="stable")],
         [(pair.a, pair.b) for pair in pairs if pair.p_sidak < ALPHA],
     )
     cells = zip(design.conditions, np.bincount(design.cell), np.eye(len(fit.means)), strict=True)

@@ -1,11 +1,11 @@
 """What a suite can name: summarizer kinds, metrics and the generator."""
 
 from abc import abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from importlib.metadata import entry_points
 from pathlib import Path
-from typing import TypeVar
+from typing import TypeVar, cast
 
 from sumgate.harness.importing import import_object
 from sumgate.harness.judges.base import Judge
@@ -36,7 +36,9 @@ class Catalogue:
         return {name: metric for metric in self.metrics for name in metric.gives}
 
 
-def third_party(name: str, group: str, parent: type[_Class], base: Path) -> type[_Class] | None:
+def third_party(
+    name: str, group: str, parent: Callable[..., _Class], base: Path
+) -> type[_Class] | None:
     """The class that an import path or an entry point names. `ValueError` if it will not load."""
     paths = (
         [name] if ":" in name else [point.value for point in entry_points(group=group, name=name)]
@@ -44,6 +46,6 @@ def third_party(name: str, group: str, parent: type[_Class], base: Path) -> type
     if not paths:
         return None
     found = import_object(paths[0], base)
-    if not (isinstance(found, type) and issubclass(found, parent)):
+    if parent not in getattr(found, "__mro__", ()):
         raise ValueError(f"`{paths[0]}` is not a subclass of sumgate.{parent.__name__}")
-    return found
+    return cast(type[_Class], found)

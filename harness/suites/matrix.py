@@ -41,7 +41,7 @@ def _kind(name: Any, catalogue: Catalogue, checker: Checker, place: Place) -> ty
             str(name),
             "sumgate.summarizers",
             Summarizer,
-            checker.base,  # type: ignore[type-abstract]
+            checker.base,
         )
     except ValueError as error:
         raise checker.error((*place, "kind"), str(error)) from None

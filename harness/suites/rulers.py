@@ -62,7 +62,7 @@ class Rulers:
             if ":" in name and not isinstance(found := import_object(name, checker.base), type):
                 name, options = name.rpartition(":")[2], options | {"function": found}
             is_known = "function" in options or name in self._classes or name in self._own
-            kind = None if is_known else third_party(name, "sumgate.metrics", Metric, checker.base)  # type: ignore[type-abstract]
+            kind = None if is_known else third_party(name, "sumgate.metrics", Metric, checker.base)
         except ValueError as error:
             raise checker.error(place, str(error)) from None
         if "function" in options:

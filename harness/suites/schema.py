@@ -59,7 +59,7 @@ def suite_schema(catalogue: Catalogue) -> Schema:
     for metric in catalogue.metrics:
         definitions[metric.__name__].pop("required", None)
     definitions["FunctionMetric"]["required"] = ["function"]
-    generated = {"type": "object", "properties": {"generate": _ref(catalogue.generator)}}
+    generated: Schema = {"type": "object", "properties": {"generate": _ref(catalogue.generator)}}
     generated |= {"required": ["generate"], "additionalProperties": False}
     with_options = {"properties": {name: _ref(kind) for name, kind in catalogue.scores.items()}}
     suite: Schema = definitions.pop("SuiteSettings")

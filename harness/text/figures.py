@@ -28,8 +28,9 @@ class Figures:
     def __len__(self) -> int:
         return len(self.dates) + len(self.numbers)
 
-    def _spelling(self, figure: Date | Number) -> str:
-        return self._text[figure.start : figure.end]
+    def _spellings(self, dates: list[Date], numbers: list[Number]) -> list[str]:
+        spans = [(d.start, d.end) for d in dates] + [(n.start, n.end) for n in numbers]
+        return [self._text[start:end] for start, end in spans]
 
     def _has_near(self, value: Decimal, slack: Decimal) -> bool:
         nearest = bisect_left(self._values, value - slack)
@@ -42,13 +43,11 @@ class Figures:
             for own in self.dates
         )
 
-    def numbers_unsupported_by(self, source: "Figures") -> list[Number]:
-        """This text may round what the source says, if it shows that it does."""
-        return [n for n in self.numbers if not source._has_near(n.value, n.slack)]
-
     def unsupported_by(self, source: "Figures") -> list[str]:
+        """This text may round what the source says, if it shows that it does."""
+        numbers = [n for n in self.numbers if not source._has_near(n.value, n.slack)]
         dates = [date for date in self.dates if not source._has_date(date)]
-        return [self._spelling(f) for f in (*dates, *self.numbers_unsupported_by(source))]
+        return self._spellings(dates, numbers)
 
     def left_out_of(self, summary: "Figures") -> list[str]:
         dates = [date for date in self.dates if not summary._has_date(date)]
@@ -58,4 +57,4 @@ class Figures:
             if not summary._has_near(number.value, Decimal(0))
             and not any(rounded.states(number) for rounded in summary._approximate)
         ]
-        return [self._spelling(figure) for figure in (*dates, *numbers)]
+        return self._spellings(dates, numbers)

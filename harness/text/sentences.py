@@ -100,4 +100,5 @@ def trim_to_words(text: str, max_words: int) -> str:
         return text
     ends = [span.end for span in sentence_spans(text) if span.end <= len(head)]
     whole = [end for end in ends if ends_sentence(text[:end])]
-    return text[: (whole or ends or [len(head)])[-1]]
+    # List items need no full stop, but a heading alone is no summary.
+    return text[: (whole or [end for end in ends if 2 * end > len(head)] or [len(head)])[-1]]

@@ -1,10 +1,12 @@
 """Words for counting, and terms for matching."""
 
 import unicodedata
-from collections.abc import Callable, Iterator
-from functools import cache, lru_cache
+from collections.abc import Iterator
+from functools import lru_cache
 
 import regex
+
+from sumgate.harness.text.stemming import stem
 
 # These scripts put no space between words, so each character stands for one.
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
@@ -42,18 +44,6 @@ def tokens(text: str) -> list[str]:
     if text.isascii():
         return text.lower().translate(_ASCII_SEPARATORS).split()
     return _TOKEN.findall(unicodedata.normalize("NFC", text).lower())
-
-
-@cache
-def _porter() -> Callable[[str], str]:
-    from nltk.stem.porter import PorterStemmer
-
-    return PorterStemmer().stem  # type: ignore[no-any-return]
-
-
-@lru_cache(maxsize=200_000)
-def stem(token: str) -> str:
-    return _porter()(token) if len(token) > 3 and token.isascii() else token
 
 
 @lru_cache(maxsize=2048)

@@ -8,9 +8,11 @@ if TYPE_CHECKING:
     from sumgate.api import accept as accept
     from sumgate.api import assert_no_regression as assert_no_regression
     from sumgate.api import compare as compare
+    from sumgate.api import report as report
     from sumgate.api import run as run
     from sumgate.api import score as score
     from sumgate.api import summarize as summarize
+    from sumgate.drilling import drill as drill
     from sumgate.harness.errors import SumgateError as SumgateError
     from sumgate.harness.metrics.base import Metric as Metric
     from sumgate.harness.records.documents import Document as Document
@@ -21,11 +23,14 @@ if TYPE_CHECKING:
     from sumgate.harness.records.summaries import Summary as Summary
     from sumgate.harness.suites.settings import Suite as Suite
     from sumgate.harness.summarizer import Summarizer as Summarizer
+    from sumgate.planning import plan as plan
 
 _HOMES = {
     **dict.fromkeys(
-        ("accept", "assert_no_regression", "compare", "run", "score", "summarize"), "api"
+        ("accept", "assert_no_regression", "compare", "report", "run", "score", "summarize"), "api"
     ),
+    "drill": "drilling",
+    "plan": "planning",
     "SumgateError": "harness.errors",
     "Metric": "harness.metrics.base",
     "Document": "harness.records.documents",

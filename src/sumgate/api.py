@@ -28,7 +28,7 @@ from sumgate.harness.suites.matrix import expand
 from sumgate.harness.suites.rulers import Rulers, load_judge
 from sumgate.harness.suites.validation import Checker
 from sumgate.reports.console import run_text
-from sumgate.reports.outputs import write_outputs
+from sumgate.reports.outputs import write_outputs, write_reports
 
 PathLike = str | os.PathLike[str]
 
@@ -129,6 +129,14 @@ def compare(
     return _published(compared, Path(out) if out else output_folder() / "compare", redact)
 
 
+def report(
+    runs: Sequence[Run | PathLike], *, out: PathLike | None = None, redact: bool = False
+) -> Path:
+    """Write the reports of the latest of some stored runs, with trends if there are several."""
+    opened = [redacted(each) if redact else each for each in map(_as_run, runs)]
+    return write_reports(opened, Path(out) if out else output_folder() / "report")
+
+
 def score(
     rows: Iterable[Mapping[str, Any]] | PathLike,
     scores: Sequence[Any] | str,
@@ -163,7 +171,8 @@ def summarize_all(documents: Sequence[Document], settings: Mapping[str, Any]) ->
     summarizers = expand("", settings, CATALOGUE, Checker(), ())
     if len(summarizers) > 1:
         raise InputError("Give one kind, model and prompt. To compare several, write a suite.")
-    return run_to_completion(summarize_documents(*summarizers.values(), documents=documents))
+    (summarizer,) = summarizers.values()
+    return run_to_completion(summarize_documents(summarizer, documents))
 
 
 def summarize(document: str | Document, kind: str, **options: Any) -> Summary:

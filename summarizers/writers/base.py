@@ -18,6 +18,9 @@ class Task(NamedTuple):
 
 
 class Writer(ABC):
+    copies_sentences = False
+    """Then it must not be given the end of a sentence, as overlapping chunks begin with."""
+
     @abstractmethod
     def count(self, text: str) -> int:
         """The text's tokens."""

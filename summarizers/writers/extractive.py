@@ -56,6 +56,8 @@ def select_sentences(
 
 
 class ExtractiveWriter(Writer):
+    copies_sentences = True
+
     def __init__(self, job: Job, max_words: int) -> None:
         self._job, self._max_words = job, max_words
 

@@ -38,6 +38,9 @@ def build_parser() -> argparse.ArgumentParser:
     judge = {"default": "nli", "metavar": "MODEL", "help": f"nli (default), nli:HUB_ID, {_MODEL}"}
     as_json = {"action": "store_true", "dest": "as_json", "help": "print JSON"}
 
+    add = command("init", "write a starter suite that passes as it is")
+    add("folder", metavar="DIR", nargs="?", default="suites", help="default: suites")
+
     add = command("run", "run a suite, and write its reports", *RUN_OPTIONS)
     add("suite", metavar="SUITE")
 
@@ -50,6 +53,17 @@ def build_parser() -> argparse.ArgumentParser:
     add = command("compare", "judge one stored run against another", "out", "strict", "redact")
     add("before", metavar="RUN")
     add("after", metavar="RUN")
+
+    add = command("report", "write reports from stored runs; several give trends", "out", "redact")
+    add("runs", metavar="RUN", nargs="+")
+
+    add = command("plan", "say what a run will cost, and what its gate can detect")
+    add("suite", metavar="SUITE")
+    add("--json", **as_json)
+
+    add = command("drill", "damage the baseline's summaries, and see what the gate catches")
+    add("suite", metavar="SUITE")
+    add("--json", **as_json)
 
     add = command("score", "score summaries that you already have")
     add("file", metavar="FILE", help="rows that are documents with a `summary`")

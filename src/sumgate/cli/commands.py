@@ -2,6 +2,7 @@
 
 import json
 import re
+import shlex
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
@@ -23,6 +24,7 @@ from sumgate.harness.suites.validation import Checker
 from sumgate.harness.suites.yaml_source import YamlSource
 from sumgate.reports.calibration import calibration_text
 from sumgate.reports.console import run_text
+from sumgate.starter import write_starter
 
 Output = tuple[Iterable[str], int]
 
@@ -41,6 +43,12 @@ def _json(value: Any) -> str:
     return json.dumps(value, ensure_ascii=False)
 
 
+def init(folder: str) -> Output:
+    written = write_starter(Path(folder))
+    steps = f"Run it with `pytest {shlex.quote(folder)}`, then put in your documents and model."
+    return [*(f"Wrote {path}" for path in written), steps], 0
+
+
 def run(suite: str, **options: Any) -> Output:
     finished = api.run(suite, **options)
     if finished.stopped:
@@ -56,6 +64,26 @@ def accept(suite: str, **options: Any) -> Output:
 def compare(before: str, after: str, **options: Any) -> Output:
     compared = api.compare(before, after, **options)
     return [run_text(compared)], compared.exit_code
+
+
+def report(runs: list[str], **options: Any) -> Output:
+    return [f"Report: {api.report(runs, **options)}"], 0
+
+
+def plan(suite: str, as_json: bool) -> Output:
+    from sumgate.planning import plan as plan_suite
+    from sumgate.reports.plan import plan_text
+
+    planned = plan_suite(suite)
+    return [planned.model_dump_json() if as_json else plan_text(planned)], 0
+
+
+def drill(suite: str, as_json: bool) -> Output:
+    from sumgate.drilling import drill as drill_suite
+    from sumgate.reports.drill import drill_text
+
+    drilled = drill_suite(suite)
+    return [drilled.model_dump_json() if as_json else drill_text(drilled)], drilled.exit_code
 
 
 def score(file: str, scores: list[str], judge: str) -> Output:

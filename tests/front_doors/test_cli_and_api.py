@@ -1,0 +1,163 @@
+import asyncio
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import sumgate
+from support.samples import ExactJudge, documents, facts_of, lead, write_rows, write_suite
+
+OUTPUTS = {"run.json", "report.html", "summary.md", "junit.xml", "scores.csv"}
+
+
+def judged(sentences, rows=None):
+    gate = {"fact_recall": {"max_drop": 0.1}, "faithfulness": {"min": 0.5}}
+    suite = {"documents": rows or documents(), "summarizers": lead(sentences), "gate": gate}
+    return sumgate.Suite(**suite, judge=ExactJudge())
+
+
+def test_run_writes_its_files(cli):
+    done = cli("run", write_suite(gate={"words": {"max": 99}}), "--out", "out")
+    record = json.loads(Path("out/run.json").read_text())
+    assert (done.code, record["format"], record["verdict"]) == (0, 1, "pass")
+    assert {"summarizer", "document", "sample", "status", "summary", "scores"} <= set(
+        record["results"][0]
+    )
+    assert {path.name for path in Path("out").iterdir()} >= OUTPUTS
+    assert "Summaries: 24/24" in done.err
+
+
+def test_what_a_function_prints_stays_out_of_the_results(cli):
+    Path("noisy.py").write_text("def summarize(text):\n    print('debug')\n    return 'Boats.'")
+    Path("a.txt").write_text("Boats sail.")
+    done = cli("summarize", "a.txt", "--kind", "python", "--set", "function=noisy:summarize")
+    assert (done.out, done.err) == ("Boats.\n", "debug\n")
+
+
+def test_summarize_as_json_and_with_a_bad_output(cli, serve):
+    Path("a.txt").write_text(" ".join(facts_of(0)))
+    printed = json.loads(
+        cli("summarize", "a.txt", "--kind", "lead", "--set", "sentences=1", "--json").out
+    )
+    assert (printed["summary"], printed["steps"][0]["stage"]) == (facts_of(0)[0], "select")
+    done = cli(
+        "summarize", "a.txt", "--kind", "stuff", "--model", json.dumps(serve().model(context=9))
+    )
+    assert (done.code, "overflow" in done.err) == (1, True)
+
+
+def test_score_prints_a_line_a_row(cli):
+    rows = write_rows(
+        "rows.jsonl", [{"id": "007", "summary": "Boats sail", "reference": "Boats sink"}]
+    )
+    printed = json.loads(cli("score", rows, "-m", "rouge1", "-m", "words").out)
+    assert (printed["id"], printed["scores"]) == ("007", {"rouge1": 0.5, "words": 2})
+
+
+def test_generate_prints_documents_that_a_suite_can_read(cli):
+    options = ("generate", "--texts", 2, "--paragraphs", 3, "--sentences", 4, "--seed", 0)
+    Path("made.jsonl").write_text(cli(*options).out)
+    run = sumgate.run({"documents": "made.jsonl", "summarizers": lead(1)})
+    assert [info.facts[1].position for info in run.documents.values()] == [0.5, 0.5]
+    planted = cli("generate", "--plant-in", "made.jsonl", "--depths", 0.5).out.splitlines()
+    assert [len(json.loads(line)["facts"]) for line in planted] == [1, 1]
+    assert "multiple of 3" in cli("generate", "--rotate", "--paragraphs", 4).err
+
+
+def test_assert_no_regression_names_the_lost_facts():
+    sumgate.accept(judged(4))
+    sumgate.assert_no_regression(sumgate.run(judged(4)))
+    with pytest.raises(
+        AssertionError, match=r"lost: Ship 0 carried grain to port 3. \[never selected"
+    ):
+        sumgate.assert_no_regression(sumgate.run(judged(3)))
+
+
+def test_redaction_leaves_no_text_in_any_output(monkeypatch):
+    rows = [row | {"title": "Ship manifest"} for row in documents()]
+    sumgate.accept(judged(4, rows))
+    sumgate.run(judged(3, rows), out="out")
+    monkeypatch.setenv("GITHUB_STEP_SUMMARY", "out/job.md")
+    with pytest.raises(AssertionError, match=r"lost: \[fact 4\]") as failure:
+        sumgate.assert_no_regression(sumgate.run(judged(3, rows), out="out", redact=True))
+    written = str(failure.value) + "".join(path.read_text() for path in Path("out").iterdir())
+    assert not [word for word in ("Ship", "timber", "grain") if word in written]
+
+
+def test_users_text_cannot_steer_a_terminal_or_a_ci_runner(cli):
+    rows = write_rows("odd.jsonl", [{"id": "::error::x\x1b[2J\n::stop", "text": "Boats sail."}])
+    out = cli("run", write_suite(documents=rows, gate={"words": {"each_max": 1}})).out
+    assert "\x1b" not in out
+    assert not [line for line in out.splitlines() if line.lstrip().startswith("::")]
+
+
+def test_it_runs_inside_an_event_loop():
+    async def notebook_cell():
+        return sumgate.score([{"summary": "Boats sail."}], "words")
+
+    assert asyncio.run(notebook_cell())[0]["scores"] == {"words": 2}
+
+
+def test_third_parties_add_kinds_and_metrics():
+    Path("theirs.py").write_text(
+        "import sumgate\n"
+        "class Shout(sumgate.Summarizer):\n"
+        "    marks: int = 1\n"
+        "    async def summarize(self, document, job):\n"
+        "        return sumgate.Summary(text='Boats' + '!' * self.marks)\n"
+        "class Marks(sumgate.Metric):\n"
+        "    gives = {'marks': sumgate.ScoreInfo(highest=None)}\n"
+        "    signature = property(lambda self: 'marks|v:1')\n"
+        "    async def score(self, samples, runtime):\n"
+        "        return [sumgate.Scored(scores={'marks': s.summary.count('!')}) for s in samples]\n"
+    )
+    Path("theirs-1.dist-info").mkdir()
+    Path("theirs-1.dist-info/METADATA").write_text("Name: theirs\nVersion: 1\n")
+    Path("theirs-1.dist-info/entry_points.txt").write_text(
+        "[sumgate.summarizers]\nshout = theirs:Shout"
+    )
+    settings = {"summarizers": {"ours": {"kind": "shout", "marks": 3}}, "metrics": ["theirs:Marks"]}
+    assert sumgate.run(write_suite(**settings, gate={"marks": {"min": 3}})).verdict == "pass"
+
+
+def test_a_plain_run_loads_no_heavy_library():
+    suite = write_suite(gate={"words": {"max": 99}})
+    heavy = "{'torch', 'transformers', 'spacy', 'openai', 'nltk'}"
+    code = f"import sumgate, sys; sumgate.run('{suite}'); assert not {heavy} & set(sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+def test_init_writes_a_suite_that_passes_and_overwrites_nothing(cli, monkeypatch):
+    monkeypatch.setattr("sumgate.harness.extras.find_spec", lambda _: None)
+    assert cli("init").code == 0
+    assert sumgate.run("suites/summary.suite.yaml").verdict == "pass"
+    assert "would be overwritten" in cli("init").err
+
+
+def test_report_plan_and_drill(cli):
+    suite = write_suite()
+    cli("accept", suite)
+    assert [cli("run", suite, "--out", name).code for name in "ab"] == [0, 0]
+    assert cli("report", "a", "b/run.json", "--out", "both").out == "Report: both/report.html\n"
+    assert "rouge1_recall" in cli("plan", suite).out
+    assert "rouge1_recall" in json.dumps(json.loads(cli("drill", suite, "--json").out))
+
+
+def test_redaction_drops_what_an_exception_says():
+    suite = {"documents": documents(1), "summarizers": {"ours": lambda text: {}[text.split()[3]]}}
+    assert "timber" in sumgate.run(suite).reason
+    hidden = sumgate.run(suite, redact=True).model_dump_json()
+    assert ("raised KeyError" in hidden, "timber" in hidden) == (True, False)
+
+
+def test_two_suites_may_each_have_a_module_of_one_name():
+    for folder in ("outer/inner", "outer"):
+        Path(folder).mkdir(parents=True, exist_ok=True)
+        Path(folder, "app.py").write_text(f"def summarize(text):\n    return '{folder}'")
+        ours = {"kind": "python", "function": "app:summarize"}
+        suite = sumgate.Suite(
+            file=f"{folder}/s.py", documents=documents(1), summarizers={"a": ours}
+        )
+        assert sumgate.run(suite).results[0].summary == folder

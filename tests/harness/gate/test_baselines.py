@@ -1,0 +1,198 @@
+import json
+import subprocess
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import sumgate
+from sumgate.harness.records.storage import parse_baseline
+from support.samples import ExactJudge, documents, lead, write_rows, write_suite
+
+BASELINE = Path("demo.baseline.json")
+STORED = Path(__file__).parent / "format_1"
+
+
+def git(*arguments):
+    identity = ["-c", "user.name=test", "-c", "user.email=test@example.invalid"]
+    return subprocess.run(["git", *identity, *arguments], capture_output=True, text=True)
+
+
+@pytest.fixture
+def accepted(cli):
+    done = cli("accept", write_suite())
+    assert (done.code, "can quote your documents" in done.err) == (0, True)
+    return Path("demo.suite.yaml")
+
+
+def test_a_failing_run_needs_a_reason(accepted, cli):
+    before = BASELINE.read_text()
+    assert cli("run", write_suite(summarizers=lead(1)), "--out", "worse").code == 1
+    for source in ((), ("--from", "worse")):
+        refused = cli("accept", accepted, *source)
+        assert (refused.code, "--reason" in refused.err) == (1, True)
+    assert BASELINE.read_text() == before
+    assert cli("accept", accepted, "--from", "worse/run.json", "--reason", "shorter").code == 0
+    assert json.loads(BASELINE.read_text())["reasons"][0]["reason"] == "shorter"
+    assert cli("run", accepted).code == 0
+
+
+def test_a_stale_run_cannot_be_accepted_on_its_old_verdict(cli):
+    cli("accept", write_suite(summarizers=lead(1)))
+    cli("run", "demo.suite.yaml", "--out", "old")
+    cli("accept", write_suite(summarizers=lead(4)))
+    assert "present baseline" in cli("accept", "demo.suite.yaml", "--from", "old").err
+
+
+def test_a_run_with_errors_is_never_accepted(cli):
+    rows = write_rows("made.jsonl", [{"id": "d0", "summary": "Ships sailed."}])
+    suite = write_suite(summarizers={"ours": {"kind": "recorded", "path": rows}})
+    assert cli("accept", suite, "--reason", "anyway").code == 3
+    assert not BASELINE.exists()
+
+
+def test_small_accepted_drops_add_up_against_the_anchor(cli):
+    # Each sentence fewer costs 0.2, which is within the tolerance; two cost more than max_drop.
+    gate = {"rouge1_recall": {"max_drop": 0.3, "tolerance": 0.25}}
+    for sentences in (5, 4):
+        assert cli("accept", write_suite(summarizers=lead(sentences), gate=gate)).code == 0
+    drifted = cli("run", write_suite(summarizers=lead(3), gate=gate))
+    assert (drifted.code, "0.4 worse than the anchor" in drifted.out) == (1, True)
+    cli("accept", "demo.suite.yaml", "--reason", "on purpose")
+    assert cli("run", write_suite(summarizers=lead(2), gate=gate)).code == 0
+
+
+def test_unpaired_documents_are_named_and_left_out(accepted):
+    rows = documents(25)[1:]
+    rows[0]["text"] = "Something else entirely."
+    write_rows("documents.jsonl", rows)
+    run = sumgate.run(accepted)
+    assert (run.verdict, run.checks[0].comparison.documents) == ("pass", 22)
+    assert "new: d24; changed: d1; removed: d0" in run.notices[0]
+
+
+def test_too_few_paired_documents_give_no_verdict(cli):
+    cli("accept", write_suite(count=30))
+    rows = [row | {"text": row["text"] + " More."} for row in documents(28)] + documents(30)[28:]
+    write_rows("documents.jsonl", rows)
+    done = cli("run", "demo.suite.yaml")
+    assert (done.code, "Only 2 of the 30" in done.err, "sumgate accept" in done.err) == (
+        2,
+        True,
+        True,
+    )
+    assert cli("accept", "demo.suite.yaml").code == 0
+
+
+def test_only_new_leaves_the_paired_rows_alone(accepted, cli):
+    write_suite(count=26, summarizers=lead(1) | {"other": "lead"})
+    assert "--only-new" in cli("run", accepted).err
+    assert cli("accept", accepted, "--only-new").code == 0
+    checks = {check.id: check for check in sumgate.run(accepted).checks}
+    assert checks["other::rouge1_recall"].outcome == "pass"
+    ours = checks["ours::rouge1_recall"]
+    assert (ours.outcome, ours.comparison.documents) == ("fail", 26)
+
+
+def test_both_sides_meet_the_same_ruler():
+    class Blind(ExactJudge):
+        async def check(self, batch, runtime):
+            return await super().check([("", claims.statements) for claims in batch], runtime)
+
+    suite = {"documents": documents(), "summarizers": lead(4), "judge": ExactJudge()}
+    suite["gate"] = {"fact_recall": {"max_drop": 0.1}}
+    sumgate.accept(suite)
+    assert sumgate.run(suite).notices == ()
+    fewer_facts = [row | {"facts": row["facts"][3:]} for row in documents()]
+    for change, expected in (({"judge": Blind(version=2)}, 0), ({"documents": fewer_facts}, 0.5)):
+        run = sumgate.run(suite | change)
+        assert (run.verdict, run.checks[0].comparison.before) == ("pass", expected)
+        assert "scored again" in run.notices[0]
+
+
+def test_against_compares_two_summarizers_without_a_baseline():
+    summarizers = lead(1) | {"old": {"kind": "lead", "sentences": 3}}
+    gate = {"rouge1_recall": {"max_drop": 0.1, "against": "old"}}
+    run = sumgate.run(write_suite(summarizers=summarizers, gate=gate))
+    assert (run.verdict, run.checks[0].comparison.drop) == ("fail", pytest.approx(0.4))
+
+
+def test_a_pull_request_cannot_pass_by_replacing_the_baseline(accepted, cli):
+    git("init", "-b", "main")
+    git("add", ".")
+    git("commit", "-m", "first")
+    write_suite(summarizers=lead(1))
+    BASELINE.unlink()
+    cli("accept", accepted)
+    assert cli("run", accepted).code == 0
+    assert cli("run", accepted, "--baseline-ref", "main").code == 1
+    cli("accept", accepted, "--reason", "shorter on purpose")
+    through = cli("run", accepted, "--baseline-ref", "main")
+    assert (through.code, "shorter on purpose" in through.out.splitlines()[0]) == (0, True)
+    assert "no commit `nowhere`" in cli("run", accepted, "--baseline-ref", "nowhere").err
+
+
+def test_parallel_accepts_conflict(accepted, cli):
+    git("init", "-b", "main")
+    git("add", ".")
+    git("commit", "-m", "first")
+    for branch, changed in (("one", 0), ("two", 23)):
+        git("checkout", "-b", branch, "main")
+        rows = documents()
+        rows[changed]["text"] = "Another text."
+        write_rows("documents.jsonl", rows)
+        cli("accept", accepted)
+        git("commit", "-am", branch)
+    assert "demo.baseline.json" in git("merge", "one").stdout.partition("CONFLICT")[2]
+    assert "merge conflict" in cli("run", accepted).err
+
+
+@pytest.mark.parametrize(
+    ("damage", "words"),
+    [
+        (lambda text: text[:200], "not valid JSON"),
+        (lambda text: text.replace("0.8", "0.1", 1), "checksum"),
+        (lambda text: "[]", "no `format`"),
+        (lambda text: text.replace('"format": 1', '"format": 2'), "Upgrade sumgate"),
+    ],
+)
+def test_a_damaged_or_newer_baseline_is_refused(accepted, cli, damage, words):
+    BASELINE.write_text(damage(BASELINE.read_text()))
+    for command in ("run", "accept"):
+        done = cli(command, accepted)
+        assert (done.code, words in done.err) == (2, True)
+    afresh = cli("accept", accepted, "--reason", "it was damaged")
+    assert afresh.code == (2 if "Upgrade" in words else 0)
+
+
+def test_compare_judges_stored_runs_and_refuses_other_rulers(accepted, cli):
+    cli("run", write_suite(metrics=["repetition"]), "--out", "a")
+    cli("run", write_suite(metrics=["repetition"], summarizers=lead(1)), "--out", "b")
+    cli("run", write_suite(metrics=[{"repetition": {"n": 2}}]), "--out", "c")
+    assert (cli("compare", "a", "b").code, cli("compare", "b", "a").code) == (1, 0)
+    refused = cli("compare", "a", "c")
+    assert (refused.code, "different rulers" in refused.err) == (2, True)
+
+
+def test_format_1_files_open_whole():
+    baseline = parse_baseline((STORED / "baseline.json").read_bytes(), "stored")
+    assert baseline.reasons[0].reason == "shorter on purpose"
+    assert baseline.anchors["ours"].results[0].scores["fact_recall"] == 0.8
+    assert len(baseline.derived_facts) == 1
+    compared = sumgate.compare(STORED / "run.json", STORED / "run.json")
+    assert compared.verdict == "pass"
+    assert compared.results[0].facts[1].lost_at == "never selected"
+
+
+@settings(max_examples=150)
+@given(st.data())
+def test_any_damage_to_a_baseline_is_noticed(data):
+    content = (STORED / "baseline.json").read_bytes()
+    at = data.draw(st.integers(0, len(content)))
+    damaged = content[:at] + data.draw(st.binary(max_size=3)) + content[at + 1 :]
+    try:
+        read = parse_baseline(damaged, "stored")
+    except sumgate.SumgateError:
+        return
+    assert read == parse_baseline(content, "stored")

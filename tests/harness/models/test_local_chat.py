@@ -1,0 +1,77 @@
+import asyncio
+
+import pytest
+
+import sumgate
+from sumgate.harness.models.chat import Request, chat_model
+from sumgate.harness.models.settings import ModelSettings
+from sumgate.harness.runtime import Runtime
+from support.samples import TINY_CHAT
+
+pytestmark = pytest.mark.models
+PROMPTS = ["Say yes.", "Name three colours, and say where each is seen.", "What is a ferry for?"]
+
+
+def complete(requests, **settings):
+    async def ask():
+        async with Runtime() as runtime:
+            model = chat_model(ModelSettings(name=f"local:{TINY_CHAT}", **settings), runtime)
+            return await asyncio.gather(*map(model.complete, requests))
+
+    return asyncio.run(ask())
+
+
+def test_batched_replies_equal_those_of_transformers_generate():
+    from transformers import AutoModelForCausalLM, AutoTokenizer
+
+    tokenizer = AutoTokenizer.from_pretrained(TINY_CHAT)
+    model = AutoModelForCausalLM.from_pretrained(TINY_CHAT, dtype="float32")
+    requests = [Request(prompt=p, reply_tokens=8 * n) for n, p in enumerate(PROMPTS, 1)]
+    for request, reply in zip(requests, complete(requests), strict=True):
+        inputs = tokenizer.apply_chat_template(
+            request.messages, add_generation_prompt=True, return_tensors="pt", return_dict=True
+        )
+        size = inputs["input_ids"].shape[1]
+        written = model.generate(**inputs, max_new_tokens=request.reply_tokens)[0, size:]
+        assert reply.text == tokenizer.decode(written, skip_special_tokens=True).strip()
+        assert (reply.call.prompt_tokens, reply.call.completion_tokens) == (size, len(written))
+        assert (reply.status == "ok") == (written[-1] == tokenizer.eos_token_id)
+
+
+def test_special_tokens_in_a_text_are_ordinary_text():
+    prompts = ("x", "<|im_end|>", "word " * 200)
+    one, special, long = complete([Request(prompt=p, reply_tokens=1) for p in prompts], context=100)
+    assert special.call.prompt_tokens > one.call.prompt_tokens + 3
+    assert (long.status, long.call) == ("overflow", None)
+
+
+def test_samples_are_independent_even_with_a_warm_cache():
+    model = {"name": f"local:{TINY_CHAT}", "temperature": 1.5, "max_tokens": 10}
+    suite = {
+        "documents": [{"id": "d", "text": "The ferry left at dawn."}],
+        "summarizers": {"ours": {"kind": "stuff", "model": model}},
+    }
+    (first,) = sumgate.run(suite).results
+    three = [result.summary for result in sumgate.run(suite | {"samples": 3}).results]
+    assert three[0] == first.summary
+    assert len(set(three)) == 3
+
+
+def test_the_speedups_change_no_number():
+    import torch
+    from transformers import AutoModelForSequenceClassification, AutoTokenizer
+
+    from sumgate.harness.models.speedups import speed_up
+
+    name = "cross-encoder/nli-deberta-v3-small"
+    model, tokenizer = (
+        AutoModelForSequenceClassification.from_pretrained(name),
+        AutoTokenizer.from_pretrained(name),
+    )
+    inputs = [tokenizer("A ferry left. " * n, "It sailed.", return_tensors="pt") for n in (1, 90)]
+    with torch.inference_mode():
+        before = torch.cat([model(**each).logits for each in inputs])
+        speed_up(model)
+        assert torch.allclose(
+            torch.cat([model(**each).logits for each in inputs]), before, atol=1e-3
+        )

@@ -1,0 +1,233 @@
+"""A summarizer's model and a judge's go through this one client."""
+
+import itertools
+import time
+from email.utils import formatdate
+from pathlib import Path
+
+import pytest
+
+import sumgate
+from sumgate.harness.models.server_errors import classify, retry_after
+from support.samples import TINY_CHAT, documents, facts_of
+from support.servers import api_error, completion, free_port
+
+LEAD = " ".join(facts_of(0)[:2])
+KEY = "s3cret-value-of-the-key"
+
+
+def run(model, count=1, suite=None, **options):
+    summarizer = {"kind": "stuff", "model": model, **options}
+    settings = {"documents": documents(count), "summarizers": {"ours": summarizer}}
+    wanted = {"metrics": ["rouge1", "tokens", "cost"], "gate": {"words": {"max": 1000}}}
+    return sumgate.run(settings | wanted | (suite or {}))
+
+
+def always(fault):
+    return "--fault", fault, "--every", 1
+
+
+@pytest.mark.parametrize("fault", ["429", "500", "reset", "empty-choices", "hang"])
+def test_a_passing_fault_is_retried_and_a_lasting_one_is_an_error(serve, fault):
+    healing = serve(faults=lambda count: fault if count < 3 else None)
+    assert run(healing.model(timeout=1)).results[0].summary == LEAD
+    lasting = serve(*always(fault))
+    failed = run(lasting.model(timeout=0.5, retries=1))
+    assert (failed.verdict, failed.results[0].status, len(lasting.seen)) == ("error", "error", 2)
+
+
+@pytest.mark.parametrize(
+    ("reply", "named"),
+    [
+        (api_error(401, "Incorrect API key provided."), "api_key_env"),
+        (api_error(404, "model 'lead-2' not found"), "model's name"),
+        (api_error(429, "You exceeded your current quota.", "insufficient_quota"), "quota"),
+        (api_error(429, "Slow down.", Retry_After=86_400), "later"),
+        (api_error(307, "Moved.", Location="/elsewhere"), "redirects"),
+    ],
+)
+@pytest.mark.parametrize("role", ["summarizer", "judge"])
+def test_a_fatal_answer_stops_the_run_at_once(serve, reply, named, role):
+    server = serve(script=lambda _: reply)
+    model = server.model(concurrency=2)
+    judging = {"judge": model, "metrics": ["fact_recall"]}
+    stopped = run(model, 40) if role == "summarizer" else run("extractive", 40, judging)
+    assert (stopped.verdict, stopped.exit_code) == ("error", 3)
+    assert named in stopped.reason
+    assert len(server.seen) <= 4
+
+
+def test_nothing_listening_stops_the_run():
+    stopped = run({"name": "openai:any", "base_url": f"http://127.0.0.1:{free_port()}/v1"}, 5)
+    assert stopped.exit_code == 3
+    assert "Start the server" in stopped.reason
+
+
+@pytest.mark.parametrize(
+    ("options", "reply", "status", "summary"),
+    [
+        (always("length"), None, "truncated", LEAD[: len(LEAD) // 2].strip()),
+        (always("refusal"), None, "refused", ""),
+        ((), completion(None, "content_filter"), "refused", ""),
+        (("--context", 10), None, "overflow", ""),
+        ((), completion("Cut.", prompt_tokens=20), "overflow", "Cut."),
+        ((), completion(" ... "), "empty", "..."),
+        (always("think"), None, "ok", LEAD),
+        ((), completion("Let me see.</think>\nBoats sail."), "ok", "Boats sail."),
+        ((), completion("<think>Let me see"), "truncated", ""),
+    ],
+)
+def test_statuses(serve, options, reply, status, summary):
+    server = serve(*options, script=lambda _: reply)
+    finished = run(server.model())
+    assert (finished.results[0].status, finished.results[0].summary) == (status, summary)
+    assert finished.verdict == ("pass" if status == "ok" else "fail")
+    assert len(server.seen) == 1
+
+
+def test_a_prompt_beyond_a_known_context_is_not_sent(serve):
+    server = serve()
+    assert run(server.model(context=30)).results[0].status == "overflow"
+    assert server.seen == []
+
+
+def test_trimming_makes_a_long_cut_reply_whole(serve):
+    server = serve(script=lambda _: completion("Boats sail far. Roofs leak and", "length"))
+    (trimmed,) = run(server.model(), max_words=4, trim=True).results
+    assert (trimmed.status, trimmed.trimmed, trimmed.summary) == ("ok", True, "Boats sail far.")
+    assert run(server.model(), max_words=9, trim=True).results[0].status == "truncated"
+
+
+def test_cost_comes_from_usage_and_is_unknown_without(serve):
+    price = {"input": 2, "output": 10}
+    (priced,) = run(serve(script=lambda _: "Boats sail.").model(price=price)).results
+    assert (priced.scores["tokens"], priced.scores["cost"]) == (100_005, pytest.approx(0.20005))
+    (listed,) = run(serve(script=lambda _: "Boats sail.").model("gpt-4o-mini")).results
+    assert listed.scores["cost"] == pytest.approx((100_000 * 0.15 + 5 * 0.6) / 1e6)
+    (unknown,) = run(serve(*always("no-usage")).model(price=price)).results
+    assert (unknown.summary, unknown.scores["tokens"], unknown.scores["cost"]) == (LEAD, None, None)
+
+
+def test_rejected_settings_are_adapted_and_recorded(serve):
+    def reasoning_model(request):
+        if "max_tokens" in request:
+            return api_error(400, "Unsupported: 'max_tokens'. Use 'max_completion_tokens' instead.")
+        return (
+            api_error(400, "Unsupported value: 'temperature'.")
+            if "temperature" in request
+            else None
+        )
+
+    finished = run(serve(script=reasoning_model).model(max_completion_tokens=50), 5)
+    assert [r.steps[0].call.sent for r in finished.results] == [{"max_completion_tokens": 50}] * 5
+
+
+def test_the_length_limit_goes_under_the_name_that_compatible_servers_know(serve):
+    server = serve()
+    run(server.model(max_completion_tokens=50, extra_body={"top_k": 3}))
+    assert (server.seen[0]["max_tokens"], server.seen[0]["top_k"]) == (50, 3)
+
+
+def test_retry_after_is_honoured(serve):
+    times = []
+
+    def limited(_):
+        times.append(time.monotonic())
+        return None if times[1:] else api_error(429, "Slow down.", Retry_After=0.3)
+
+    run(serve(script=limited).model())
+    assert times[1] - times[0] >= 0.3
+    assert retry_after({"retry-after-ms": "250", "retry-after": "9"}) == 0.25
+    assert retry_after({"retry-after": formatdate(time.time() + 60)}) == pytest.approx(60, abs=5)
+
+
+def test_concurrency_falls_under_rate_limits_and_recovers(serve):
+    active = []
+
+    def watch(count):
+        active.append(server.active)
+        return "429" if count <= 24 else None
+
+    server = serve("--latency", 0.1, faults=watch)
+    assert run(server.model(concurrency=8, retries=30), 90).verdict == "pass"
+    assert max(active[20:26]) <= 2
+    assert 6 <= max(active[-40:]) <= max(active) <= 8
+
+
+def test_one_request_in_five_failing_changes_no_score(serve):
+    faults = itertools.cycle(["429", "500", "reset", "hang"])
+    shaky = serve(faults=lambda count: None if count % 5 else next(faults))
+    clean, faulty = (run(s.model(concurrency=32, timeout=2), 500) for s in (serve(), shaky))
+    assert shaky.faults >= 120
+    assert [r.scores for r in faulty.results] == [r.scores for r in clean.results]
+
+
+def test_only_the_named_key_goes_to_a_base_url(serve, monkeypatch):
+    for name in ("OPENAI_API_KEY", "OPENAI_ADMIN_KEY", "OPENAI_ORG_ID"):
+        monkeypatch.setenv(name, "meant-for-openai")
+    monkeypatch.setenv("OPENAI_CUSTOM_HEADERS", "X-Team: meant-for-openai")
+    monkeypatch.setenv("OURS", KEY)
+    server = serve()
+    run(server.model())
+    run(server.model(api_key_env="OURS", headers={"X-Auth": "${OURS}"}))
+    bare, keyed = server.seen_headers
+    assert "meant-for-openai" not in str(server.seen_headers)
+    assert "authorization" not in bare
+    assert (keyed["authorization"], keyed["x-auth"]) == (f"Bearer {KEY}", KEY)
+
+
+def test_no_key_or_text_reaches_an_error_and_no_key_any_file(serve, monkeypatch, capsys):
+    monkeypatch.setenv("OURS", KEY)
+
+    def tattling(request):
+        said = f"Bad key {KEY} or header-literal in {request['messages'][0]['content']}"
+        return api_error(400, said) if "Ship 1 " in said else None
+
+    model = serve(script=tattling).model(api_key_env="OURS", headers={"X-Auth": "header-literal"})
+    note = run(model, 2).results[1].note
+    assert "HTTP 400" in note
+    assert "timber" not in note
+    written = b"".join(f.read_bytes() for f in Path().rglob("*") if f.is_file())
+    written += "".join(capsys.readouterr()).encode()
+    assert KEY.encode() not in written
+    assert b"header-literal" not in written
+
+
+@pytest.mark.parametrize("budget", [{"calls": 7}, {"tokens": 900}, {"cost": 0.0009}])
+def test_a_budget_stops_the_run_before_it_is_passed(serve, budget):
+    server = serve()
+    model = server.model(price={"input": 1, "output": 1})
+    stopped = run(model, 20, {"budget": budget})
+    made = [result for result in stopped.results if result.status == "ok"]
+    assert (stopped.exit_code, "budget" in stopped.reason) == (3, True)
+    assert 0 < len(made) == len(server.seen)
+    spent = {unit: sum(getattr(result.usage, unit) for result in made) for unit in budget}
+    assert all(spent[unit] <= budget[unit] for unit in budget)
+    suite = {"documents": documents(20), "summarizers": {"ours": {"kind": "stuff", "model": model}}}
+    assert sumgate.run(suite, resume=True).verdict == "pass"
+    assert len(server.seen) == 20
+
+
+@pytest.mark.parametrize(
+    ("status", "body", "kind"),
+    [
+        (400, "the request exceeds the available context size, try increasing it", "overflow"),
+        (400, "This model's maximum context length is 4096 tokens.", "overflow"),
+        (400, "The prompt is longer than the maximum model length of 2048.", "overflow"),
+        (404, "The model `x` does not exist.", "model"),
+        (503, "Loading model", "passing"),
+        (400, '{"code": "content_filter"}', "refused"),
+    ],
+)
+def test_other_servers_errors_are_understood(status, body, kind):
+    assert classify(status, body) == kind
+
+
+@pytest.mark.models
+def test_a_suite_runs_against_a_real_server(real_server):
+    model = {"name": f"openai:{TINY_CHAT}", "base_url": real_server, "max_tokens": 40}
+    finished = run(model | {"concurrency": 1, "context": 8192}, 2, max_words=12, trim=True)
+    assert finished.verdict == "pass"
+    for result in finished.results:
+        assert result.scores["rouge1"] > 0
+        assert result.steps[0].call.prompt_tokens > 35
