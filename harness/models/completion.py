@@ -1,6 +1,6 @@
 """The parts of a chat completion that sumgate reads. The SDK does not validate replies."""
 
-from typing import Any
+from typing import Any, Literal
 
 from pydantic import BaseModel, Field
 
@@ -31,6 +31,23 @@ class Completion(BaseModel):
     model: str | None = None
     choices: list[_Choice] = Field(min_length=1)
     usage: _Usage | None = None
+
+    @property
+    def text(self) -> str:
+        return self.choices[0].message.text
+
+    @property
+    def was_aborted(self) -> bool:
+        """vLLM ends a reply so when its engine gives up on it."""
+        return self.choices[0].finish_reason in ("abort", "error")
+
+    @property
+    def finish(self) -> Literal["ok", "truncated", "refused"]:
+        choice = self.choices[0]
+        if choice.message.refusal or choice.finish_reason == "content_filter":
+            return "refused"
+        cut = choice.finish_reason in ("length", "model_length", "repetition")
+        return "truncated" if cut else "ok"
 
     @property
     def token_counts(self) -> tuple[int, int] | None:

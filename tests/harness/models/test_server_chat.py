@@ -14,6 +14,20 @@ from support.servers import api_error, completion, free_port
 
 LEAD = " ".join(facts_of(0)[:2])
 KEY = "s3cret-value-of-the-key"
+ABOVE_A_MINUTE = (
+    "Request too large for gpt-4o on tokens per min (TPM): Limit 30000, Requested 30601."
+)
+OUT_OF_TOKENS = "Could not finish the message because max_tokens or model output limit was reached."
+LIMIT_TOO_LARGE = {
+    "openai": "max_tokens is too large: 6000. This model supports at most 4096 completion tokens, "
+    "whereas you provided 6000.",
+    "vllm-sum": "This model's maximum context length is 4096 tokens. However, you requested 6037 "
+    "tokens (37 in the messages, 6000 in the completion).",
+    "vllm-named": "'max_tokens' or 'max_completion_tokens' is too large: 6000. This model's "
+    "maximum context length is 4096 tokens and your request has 37 input tokens.",
+    "vllm-at-least": "This model's maximum context length is 8192 tokens. However, you requested "
+    "6000 output tokens and your prompt contains at least 2193 input tokens.",
+}
 
 
 def run(model, count=1, suite=None, **options):
@@ -41,6 +55,7 @@ def test_a_passing_fault_is_retried_and_a_lasting_one_is_an_error(serve, fault):
     [
         (api_error(401, "Incorrect API key provided."), "api_key_env"),
         (api_error(404, "model 'lead-2' not found"), "model's name"),
+        ((400, {"detail": "Server is pinned to 'a'; requested 'b'."}), "400: Server is pinned"),
         (api_error(429, "You exceeded your current quota.", "insufficient_quota"), "quota"),
         (api_error(429, "Slow down.", Retry_After=86_400), "later"),
         (api_error(307, "Moved.", Location="/elsewhere"), "redirects"),
@@ -71,6 +86,10 @@ def test_nothing_listening_stops_the_run():
         ((), completion(None, "content_filter"), "refused", ""),
         (("--context", 10), None, "overflow", ""),
         ((), completion("Cut.", prompt_tokens=20), "overflow", "Cut."),
+        ((), api_error(400, OUT_OF_TOKENS), "truncated", ""),
+        ((), api_error(429, ABOVE_A_MINUTE), "error", ""),
+        ((), api_error(500, "Broken.", x_should_retry="false"), "error", ""),
+        ((), completion("Boats sail sail", "repetition"), "truncated", "Boats sail sail"),
         ((), completion(" ... "), "empty", "..."),
         (always("think"), None, "ok", LEAD),
         ((), completion("Let me see.</think>\nBoats sail."), "ok", "Boats sail."),
@@ -81,7 +100,7 @@ def test_statuses(serve, options, reply, status, summary):
     server = serve(*options, script=lambda _: reply)
     finished = run(server.model())
     assert (finished.results[0].status, finished.results[0].summary) == (status, summary)
-    assert finished.verdict == ("pass" if status == "ok" else "fail")
+    assert finished.verdict == {"ok": "pass", "error": "error"}.get(status, "fail")
     assert len(server.seen) == 1
 
 
@@ -89,6 +108,35 @@ def test_a_prompt_beyond_a_known_context_is_not_sent(serve):
     server = serve()
     assert run(server.model(context=30)).results[0].status == "overflow"
     assert server.seen == []
+
+
+@pytest.mark.parametrize(("read", "status"), [(400, "overflow"), (202, "overflow"), (330, "ok")])
+def test_a_prompt_cut_to_the_context_or_its_half_is_noticed_without_spaces(serve, read, status):
+    server = serve(script=lambda _: completion("Boats sail.", prompt_tokens=read))
+    unspaced = {"documents": [{"id": "ships", "text": "船が港を出た。" * 70}]}
+    assert run(server.model(context=400), suite=unspaced).results[0].status == status
+
+
+@pytest.mark.parametrize("said", LIMIT_TOO_LARGE.values(), ids=LIMIT_TOO_LARGE)
+def test_a_limit_beyond_the_server_is_left_out_of_that_request_alone(serve, said):
+    def script(request):
+        cramped = "Ship 0 " in request["messages"][-1]["content"]
+        return api_error(400, said) if cramped and "max_tokens" in request else None
+
+    finished = run(serve(script=script).model(max_tokens=6000, concurrency=1), 3)
+    assert [r.steps[0].call.sent.get("max_tokens") for r in finished.results] == [None, 6000, 6000]
+
+
+def test_a_prompt_that_fails_without_a_limit_too_is_an_overflow(serve):
+    server = serve(script=lambda _: api_error(400, LIMIT_TOO_LARGE["vllm-at-least"]))
+    assert run(server.model(max_tokens=6000)).results[0].status == "overflow"
+    assert len(server.seen) == 2
+
+
+def test_a_reply_cut_with_an_error_is_charged_to_the_budget(serve):
+    server = serve(script=lambda _: api_error(400, OUT_OF_TOKENS))
+    run(server.model(max_tokens=1000), 5, {"budget": {"tokens": 2900}})
+    assert [request["max_tokens"] for request in server.seen] == [1000, 1000]
 
 
 def test_trimming_makes_a_long_cut_reply_whole(serve):
@@ -214,6 +262,29 @@ def test_a_budget_stops_the_run_before_it_is_passed(serve, budget):
         (400, "the request exceeds the available context size, try increasing it", "overflow"),
         (400, "This model's maximum context length is 4096 tokens.", "overflow"),
         (400, "The prompt is longer than the maximum model length of 2048.", "overflow"),
+        (400, "request (2358 tokens) exceeds the available context size (2048 tokens)", "overflow"),
+        (500, '{"type": "exceed_context_size_error", "n_prompt_tokens": 1407}', "overflow"),
+        (500, "Context size has been exceeded.", "rate"),
+        (
+            400,
+            "The prompt has 9000 tokens, but the model takes at most 8192, prompt and answer "
+            "(`--max-model-len`).",
+            "overflow",
+        ),
+        (
+            400,
+            '{"message": "Input tokens exceed the configured limit of 272000 tokens.", '
+            '"code": "context_length_exceeded"}',
+            "overflow",
+        ),
+        (429, "Rate limit reached for gpt-4o on tokens per min (TPM): Limit 30000", "rate"),
+        (
+            429,
+            '{"message": "You exceeded your current quota", "status": "RESOURCE_EXHAUSTED"}',
+            "rate",
+        ),
+        (400, "Unsupported value: 'temperature' does not support 0 with this model.", "rejected"),
+        (422, "Unexpected fields in the request: {'top_k'}", "rejected"),
         (404, "The model `x` does not exist.", "model"),
         (503, "Loading model", "passing"),
         (400, '{"code": "content_filter"}', "refused"),
