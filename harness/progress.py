@@ -1,13 +1,13 @@
 """Progress on standard error: a bar on a terminal, plain lines anywhere else."""
 
 import sys
-import time
+import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from tqdm import tqdm
 
-_SECONDS_BETWEEN_LINES = 15
+_SECONDS_BETWEEN_LINES = 30
 
 
 def say(message: str) -> None:
@@ -21,16 +21,24 @@ def progress(label: str, total: int) -> Iterator[Callable[[int], object]]:
         with tqdm(desc=label, total=total, leave=False, file=sys.stderr) as bar:
             yield bar.update
         return
-    done, last_line = 0, time.monotonic()
+    done, finished = 0, threading.Event()
 
     def advance(count: int) -> None:
-        nonlocal done, last_line
+        nonlocal done
         done += count
-        if done == total or time.monotonic() - last_line > _SECONDS_BETWEEN_LINES:
-            say(f"{label}: {done}/{total}")
-            last_line = time.monotonic()
 
-    yield advance
+    def keep_talking() -> None:
+        # On a timer, since a batch can take minutes and CI services end silent jobs.
+        while not finished.wait(_SECONDS_BETWEEN_LINES):
+            say(f"{label}: {done}/{total}")
+
+    threading.Thread(target=keep_talking, daemon=True).start()
+    try:
+        yield advance
+    finally:
+        finished.set()
+    if total:
+        say(f"{label}: {done}/{total}")
 
 
 def plural(count: int, singular: str, many: str | None = None) -> str:

@@ -17,6 +17,6 @@ gate:
   fact_support: {max_drop: 0.08}
   faithfulness: {max_drop: 0.10}
   entity_recall: {max_drop: 0.10}
-  number_precision: {max_drop: 0.10}
+  number_precision: {min: 0.9}  # too few summaries have numbers for a comparison
   repetition: {max_drop: 0.05}
   words: {each_max: 100}

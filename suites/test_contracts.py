@@ -6,9 +6,9 @@ import sumgate
 
 
 def key_terms(text: str) -> str:
-    """Stands for your application's summarizer: it keeps the sentences that hold a figure."""
-    sentences = re.split(r"(?<=[a-z0-9]\.)\s+(?=[A-Z])|\n+", text)
-    return " ".join(each for each in sentences if re.search(r"\d.*\.$", each))
+    """Stands for your application's summarizer: it keeps the sentences about money."""
+    sentences = re.split(r"(?<=\.)\s+(?=[A-Z])|\n+", text)
+    return " ".join(each for each in sentences if re.search(r"[$£€%]", each))
 
 
 suite = sumgate.Suite(

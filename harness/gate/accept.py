@@ -49,14 +49,14 @@ def _require_acceptable(run: Run, old: Baseline | None, reason: str | None, only
             )
     if errors := [check for check in run.checks if check.outcome == "error"]:
         raise MeasurementError(f"The run cannot become the baseline. {errors[0].reasons[0]}")
-    if reason:
+    if reason and not only_new:
         return
     if old and run.baseline_checksum != old.checksum:
         raise InputError(
             "That run was not compared with the present baseline, so its verdict says nothing "
-            "about it. Accept a new run, without --from, or give a --reason."
+            "about it. Accept a new run, without --from, or replace all of it with a --reason."
         )
-    for check in run.checks:
+    for check in () if reason else run.checks:
         if check.outcome == "fail" and not (only_new and check.summarizer in run.references):
             raise FailingRunError(
                 f"The run fails, so it was not accepted. {check.summarizer}: {check.reasons[0]} "

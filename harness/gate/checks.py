@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
-from sumgate.harness.records.rules import BAD_OUTPUT_RULE, Check, Rule
+from sumgate.harness.records.rules import BAD_OUTPUT_RULE, LIMITS, Check, Rule
 from sumgate.harness.records.scores import FACT_SCORES
 
 MEASURED = "measured"
@@ -22,6 +22,14 @@ def _names(score: str, rules: Sequence[Rule]) -> list[str]:
     return [f"{score}[{label}]" if label else score for label in labels]
 
 
+def _applied_to(summarizer: str, rule: Rule) -> Rule | None:
+    """A summarizer is not compared with itself, but the rule's bounds hold for it too."""
+    if rule.against != summarizer:
+        return rule
+    bounds = rule.model_copy(update=dict.fromkeys(("max_drop", "tolerance", "against")))
+    return bounds if any(getattr(bounds, limit) is not None for limit in LIMITS) else None
+
+
 def list_checks(
     summarizers: Iterable[str], gate: Mapping[str, Sequence[Rule]], scores: Collection[str]
 ) -> list[Check]:
@@ -35,10 +43,10 @@ def list_checks(
             ]
             continue
         own = [
-            Check(summarizer=summarizer, name=name, score=score, rule=rule)
+            Check(summarizer=summarizer, name=name, score=score, rule=applied)
             for score, listed in rules.items()
             for name, rule in zip(_names(score, listed), listed, strict=True)
-            if rule.against != summarizer
+            if (applied := _applied_to(summarizer, rule))
         ]
         if "fact_recall" in scores and not any(check.score in FACT_SCORES for check in own):
             own += [

@@ -137,7 +137,8 @@ def _reason(run: Run, checks: list[Check], verdict: Outcome) -> str:
     if verdict != "pass":
         culprits = [check for check in checks if check.outcome == verdict]
         more = f" ({plural(len(culprits) - 1, 'more rule')} too)" if len(culprits) > 1 else ""
-        return f"{culprits[0].summarizer}: {culprits[0].reasons[0].removesuffix('.')}{more}."
+        cause = f"{culprits[0].summarizer}: {culprits[0].reasons[0].removesuffix('.')}{more}."
+        return f"{cause} {run.stopped}" if run.stopped else cause
     documents = plural(len(run.documents), "document")
     if not run.gate:
         return f"Everything was measured on {documents}. The suite has no gate."

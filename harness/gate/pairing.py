@@ -91,4 +91,6 @@ def compare_runs(before: Run, after: Run, *, strict: bool = False) -> Run:
     if not needed:
         notices.append("No rule has a max_drop against a baseline, so no drop can fail.")
     update = {"references": references, "notices": tuple(notices), "strict": strict}
-    return evaluate(after.model_copy(update=update | {"baseline_ref": None}))
+    # This verdict is not about the suite's baseline, so `accept` must not take it for that.
+    unrelated = dict.fromkeys(("baseline_ref", "baseline_checksum"))
+    return evaluate(after.model_copy(update=update | unrelated))

@@ -58,7 +58,7 @@ def decode(model: Any, rows: Sequence[Row], temperature: float, top_p: float | N
         device=model.device,
     )
     cache = DynamicCache(config=model.config)
-    cache.layers = [_RoomyLayer() if type(old) is DynamicLayer else old for old in cache.layers]
+    cache.layers = [_RoomyLayer() if type(old) is DynamicLayer else old for old in cache.layers]  # type: ignore[no-untyped-call]
 
     def forward(new: torch.Tensor, seen: torch.Tensor) -> torch.Tensor:
         positions = (seen.cumsum(1) - 1).clamp(min=0)[:, -new.shape[1] :]

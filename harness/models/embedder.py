@@ -58,7 +58,7 @@ class Embedder(Record):
 
     def _load(self) -> Any:
         with loading(self.model) as version:
-            from sentence_transformers import SentenceTransformer
+            from sentence_transformers import SentenceTransformer, SentenceTransformerModelCardData
 
             from sumgate.harness.models.speedups import speed_up
 
@@ -67,6 +67,8 @@ class Embedder(Record):
                 device=best_device(),
                 trust_remote_code=self.trust_remote_code,
                 model_kwargs={"dtype": "float32"},
+                # Or it would ask the hub about the model at every load.
+                model_card_data=SentenceTransformerModelCardData(local_files_only=True),
                 **version,
             )
             model.tokenizer.split_special_tokens = True

@@ -41,8 +41,13 @@ LocalModel = Annotated[str, AfterValidator(_located)]
 
 @contextmanager
 def _reporting(model: str) -> Iterator[None]:
-    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+    # The second keeps transformers from asking the hub to convert a model's old weights.
+    for switch in ("HF_HUB_DISABLE_TELEMETRY", "DISABLE_SAFETENSORS_CONVERSION"):
+        os.environ.setdefault(switch, "1")
     try:
+        from huggingface_hub import constants
+
+        constants.HF_HUB_DISABLE_TELEMETRY = True  # in case the user's code imported it first
         yield
     except SumgateError:
         raise

@@ -73,7 +73,7 @@ class ModelSettings(Record):
     revision: str | None = None
     dtype: Literal["float32", "bfloat16", "float16"] = "float32"
     device: str | None = None
-    batch_size: PositiveInt = 24
+    batch_size: PositiveInt = 48
 
     @model_validator(mode="before")
     @classmethod

@@ -1,5 +1,6 @@
 """Faster ways to compute the same numbers on a CPU."""
 
+import platform
 from typing import Any
 
 import torch
@@ -46,7 +47,7 @@ def speed_up(model: Any) -> None:
         model.config.model_type in _PACKABLE
         and (model.device.type, model.dtype) == ("cpu", torch.float32)
         and torch.backends.mkldnn.is_available()
-        and torch.backends.cpu.get_cpu_capability().startswith("AVX")
+        and platform.machine() in ("x86_64", "AMD64")
     ):
         for parent in [m for m in model.modules() if not isinstance(m, nn.Linear)]:
             for name, child in list(parent.named_children()):

@@ -10,12 +10,15 @@ from sumgate.harness.text.numbers import Number, find_numbers
 from sumgate.harness.text.statements import without_list_marks
 
 _CITATION = regex.compile(r"\[\d{1,3}(?:[,–-] ?\d{1,3})*\]")
+_NUMBERING = regex.compile(r"^[^\S\n]*(\d{1,2})[.)]\s", regex.MULTILINE)
 
 
 class Figures:
     """List numbering and citation marks such as [3] are not figures."""
 
     def __init__(self, text: str) -> None:
+        # A summary may cite "section 8" of a source that has only the heading "8. Fees".
+        self._numbering = {Decimal(number) for number in _NUMBERING.findall(text)}
         self._text = text = _CITATION.sub("", without_list_marks(text))
         dates, numbers = find_dates(text), find_numbers(text)
         dated = {place for date in dates for place in range(date.start, date.end)}
@@ -46,6 +49,7 @@ class Figures:
     def unsupported_by(self, source: "Figures") -> list[str]:
         """This text may round what the source says, if it shows that it does."""
         numbers = [n for n in self.numbers if not source._has_near(n.value, n.slack)]
+        numbers = [number for number in numbers if number.value not in source._numbering]
         dates = [date for date in self.dates if not source._has_date(date)]
         return self._spellings(dates, numbers)
 

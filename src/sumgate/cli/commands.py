@@ -53,7 +53,8 @@ def run(suite: str, **options: Any) -> Output:
     finished = api.run(suite, **options)
     if finished.stopped:
         say(f"sumgate: {finished.stopped}")
-        return [f"Verdict for {finished.suite}: {finished.verdict}."], finished.exit_code
+        if finished.verdict == "error":
+            return [f"Verdict for {finished.suite}: error."], finished.exit_code
     return [run_text(finished)], finished.exit_code
 
 

@@ -68,7 +68,7 @@ def test_the_retrieval_model_reads_every_fact_with_its_method_third_and_text():
     [fit] = models_of(run).retrieval.values()
 
     assert [t.p for t in fit.comparison.tests] == pytest.approx([t.p for t in expected.tests])
-    assert [cell for cell, mark in fit.letters.items() if "a" in mark] == [("stuff-a", "middle")]
+    assert [cell for cell, mark in fit.letters.items() if "b" in mark] == [("stuff-a", "middle")]
 
 
 def test_what_cannot_be_fitted_says_why():

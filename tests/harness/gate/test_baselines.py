@@ -116,6 +116,9 @@ def test_against_compares_two_summarizers_without_a_baseline():
     gate = {"rouge1_recall": {"max_drop": 0.1, "against": "old"}}
     run = sumgate.run(write_suite(summarizers=summarizers, gate=gate))
     assert (run.verdict, run.checks[0].comparison.drop) == ("fail", pytest.approx(0.4))
+    gate["rouge1_recall"]["min"] = 0.7
+    run = sumgate.run(write_suite(summarizers=summarizers, gate=gate))
+    assert "below min 0.7" in run.checks[2].reasons[0]
 
 
 def test_a_pull_request_cannot_pass_by_replacing_the_baseline(accepted, cli):

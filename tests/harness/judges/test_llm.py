@@ -119,6 +119,29 @@ def test_a_server_without_structured_output_is_asked_without(serve):
     assert judged(serve(script=strict))["scores"] == {"fact_recall": pytest.approx(2 / 3)}
 
 
+@pytest.mark.parametrize("fault", ["429", "500", "reset", "empty-choices", "hang"])
+def test_a_judge_gets_over_a_passing_fault(serve, fault):
+    server = serve(
+        "--fault", fault, "--every", 1, script=lambda r: honest(r) if server.seen[1:] else None
+    )
+    assert judged(server, timeout=1)["scores"] == {"fact_recall": pytest.approx(2 / 3)}
+
+
+@pytest.mark.parametrize(
+    ("reply", "words"),
+    [
+        (lambda request: completion(None, "content_filter"), "refused"),
+        (lambda request: completion(honest(request), prompt_tokens=9), "cut the prompt"),
+        (lambda request: api_error(400, "Too long.", "context_length_exceeded"), "`context`"),
+    ],
+)
+def test_a_judge_that_refuses_or_does_not_read_it_all_gives_no_score(serve, reply, words):
+    server = serve(script=reply)
+    found = judged(server)
+    assert (found["scores"], len(server.seen)) == ({"fact_recall": None}, 1)
+    assert words in found["errors"]["fact_recall"]
+
+
 def test_a_judge_outage_is_an_error_and_not_a_quality_failure(serve):
     run = sumgate.run(
         {

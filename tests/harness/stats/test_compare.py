@@ -57,7 +57,7 @@ def test_without_residual_variance_differences_are_exact_and_means_are_not():
 
     assert [(pair.se, pair.p_sidak) for pair in result.pairs] == [(0, 1), (0, 0), (0, 0)]
     assert [mean.estimate for mean in result.means] == pytest.approx([0.34, 0.34, 0.44])
-    assert [mean.letters for mean in result.means] == ["a", "a", "b"]
+    assert [mean.letters for mean in result.means] == ["b", "b", "a"]
     assert (result.means[0].se, result.means[0].df) == pytest.approx((stats.sem(base), 4))
     assert (result.tests[0].statistic, result.tests[0].p) == (None, 0)
     assert "no residual variance" in result.notes[0]
@@ -120,7 +120,7 @@ def test_a_summarizer_that_always_drops_the_middle_is_told_apart():
 
     result = compare(cells, "logistic", factors=("Method", "Position"))
 
-    assert [mean.letters for mean in result.means] == ["b", "a", "b", "b", "b", "b"]
+    assert [mean.letters for mean in result.means] == ["a", "b", "a", "a", "a", "a"]
     assert all(test.p < 0.05 for test in result.tests)
     assert result.likelihood_ratio_tests == ()
     assert "6 of the 6 conditions" in result.notes[0]

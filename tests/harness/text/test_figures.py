@@ -19,6 +19,7 @@ from sumgate.harness.text.figures import Figures
         ("Due 2024-03-05.", "Due on 5 March 2024.", []),
         ("Due March 5, 2024.", "Due in 2024.", []),
         ("Due March 5, 2024.", "Due on April 5.", ["April 5"]),
+        ("8. Fees\n\nThey are due.", "Fees are due (section 8).", []),
         ("Boats sail [7].", "1. Boats sail.\n2. 7 of them.", ["7"]),
     ],
 )

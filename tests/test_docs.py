@@ -1,0 +1,41 @@
+"""The manual's examples run, and its links lead somewhere."""
+
+import json
+import re
+
+import jsonschema
+import pytest
+import yaml
+
+from support.samples import ROOT
+
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+
+
+def examples(language):
+    return [
+        pytest.param(code, id=page.name)
+        for page in PAGES
+        for code in re.findall(rf"```{language}\n(.*?)```", page.read_text(), re.DOTALL)
+    ]
+
+
+@pytest.mark.parametrize("code", examples("python"))
+def test_python_examples_hold(code):
+    assert "assert" in code
+    exec(code, {"__name__": __name__})
+
+
+@pytest.mark.parametrize("code", examples("yaml"))
+def test_yaml_examples_fit_the_schema(code):
+    settings = yaml.safe_load(code)
+    if "model" in settings:
+        settings = {"summarizers": {"ours": {"kind": "stuff", **settings}}}
+    schema = json.loads((ROOT / "docs/suite.schema.json").read_text())
+    jsonschema.validate({"documents": "a", "summarizers": {"a": "lead"}} | settings, schema)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links(page):
+    targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text())
+    assert [target for target in targets if not (page.parent / target).exists()] == []
