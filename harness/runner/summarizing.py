@@ -25,9 +25,7 @@ class Made(Record):
 @cache
 def _code_hash() -> str:
     """A change to sumgate's own summarizers must not hide behind the cache either."""
-    import sumgate
-
-    root = Path(sumgate.__file__).parent
+    root = Path(__file__).parents[2]
     folders = (root / "summarizers", root / "harness/text", root / "harness/models")
     return digest([file.read_text("utf-8") for f in folders for file in sorted(f.rglob("*.py"))])
 
