@@ -1,7 +1,9 @@
 """Users' functions and classes, named as `module:name`."""
 
+import hashlib
 import importlib
 import inspect
+import os
 import sys
 from collections.abc import Callable
 from functools import reduce
@@ -14,47 +16,72 @@ from sumgate.harness.privacy import describe_exception
 from sumgate.harness.records.base import digest
 from sumgate.harness.settings import base_folder
 
-# What was imported from a suite's folder, so that another suite's module of the same name, or an
-# edited one, is read afresh.
-_imported: dict[str, tuple[Path, Path, str]] = {}
+_LARGEST_SCRIPT_BYTES = 10_000_000
+_suite_folders: set[Path] = set()
+# The modules that a suite's folder supplied, each with its file and that file's hash.
+_imported: dict[str, tuple[Path, str]] = {}
+# The module that an object was named in, which for a wrapper is not where its code is.
+_named_in: dict[int, tuple[object, Path]] = {}
 
 
 def file_digest(path: Path) -> str:
-    return digest(path.read_bytes().hex()) if path.is_file() else ""
+    """Empty if it is no file. A large one, such as a model's weights, goes by its size and date."""
+    if not os.path.isfile(path):  # noqa: PTH113 - `Path.is_file` raises on a very long name
+        return ""
+    status = path.stat()
+    if status.st_size > _LARGEST_SCRIPT_BYTES:
+        return digest(status.st_size, status.st_mtime_ns)
+    return hashlib.sha256(path.read_bytes()).hexdigest()
 
 
-def _forget_stale_modules(base: Path) -> None:
-    if any(
-        folder != base or file_digest(file) != known for folder, file, known in _imported.values()
-    ):
-        for name in _imported:
-            sys.modules.pop(name, None)
-        _imported.clear()
+def _file_of(module: object) -> Path:
+    return Path(str(getattr(module, "__dict__", {}).get("__file__") or ""))
+
+
+def _is_supplied_by(folder: Path, name: str) -> bool:
+    top, file = name.partition(".")[0], _file_of(sys.modules[name])
+    return file == folder / f"{top}.py" or file.is_relative_to(folder / top)
+
+
+def import_from(folder: Path) -> None:
+    """From now on, imports find this suite's modules first, and as they are on disk."""
+    folder = folder.resolve()
+    for place in map(str, (Path.cwd(), folder)):
+        sys.path[:] = [place, *(entry for entry in sys.path if entry != place)]
+    importlib.invalidate_caches()
+    stale = []
+    if any(file_digest(file) != known for file, known in _imported.values()):
+        stale = list(_imported)
+    own, others = {path.stem for path in folder.glob("*")} - {"conftest"}, _suite_folders - {folder}
+    same_name = [name for name in list(sys.modules) if name.partition(".")[0] in own]
+    stale += [name for name in same_name if any(_is_supplied_by(f, name) for f in others)]
+    for name in stale:
+        sys.modules.pop(name, None)
+        _imported.pop(name, None)
+    _suite_folders.add(folder)
 
 
 def import_object(path: str, base: Path) -> Any:
     """Look in the suite's folder, then the working directory, then the installed packages."""
-    module, _, name = path.partition(":")
-    if not (module and name):
+    module_name, _, name = path.partition(":")
+    if not (module_name and name):
         raise ValueError(f"write `{path}` as module:name, such as myapp.summaries:summarize")
-    base = base.resolve()
-    _forget_stale_modules(base)
-    for folder in map(str, (Path.cwd(), base)):
-        sys.path[:] = [folder, *(entry for entry in sys.path if entry != folder)]
-    importlib.invalidate_caches()
+    import_from(base)
     before, wrote_bytecode = set(sys.modules), sys.dont_write_bytecode
     # Python would take bytecode for current after an edit of the same size in the same second.
     sys.dont_write_bytecode = True
     try:
-        return reduce(getattr, name.split("."), importlib.import_module(module.removesuffix(".py")))
+        module = importlib.import_module(module_name.removesuffix(".py"))
+        found = reduce(getattr, name.split("."), module)
     except (Exception, SystemExit) as error:
         raise ValueError(f"cannot import `{path}`: {describe_exception(error)}") from None
     finally:
-        sys.dont_write_bytecode = wrote_bytecode
+        sys.dont_write_bytecode, folder = wrote_bytecode, base.resolve()
         for new in set(sys.modules) - before:
-            file = Path(vars(sys.modules[new]).get("__file__") or "")
-            if file.is_relative_to(base / new.partition(".")[0]) or file.parent == base:
-                _imported[new] = (base, file, file_digest(file))
+            if _is_supplied_by(folder, new):
+                _imported[new] = (file := _file_of(sys.modules[new])), file_digest(file)
+    _named_in[id(found)] = found, _file_of(module)
+    return found
 
 
 def _as_function(value: Any, info: ValidationInfo) -> Any:
@@ -68,10 +95,11 @@ UserFunction = Annotated[
 ]
 
 
-def describe_function(function: Callable[..., Any]) -> str:
-    """Its name, with a hash of its module's source."""
+def describe_code(function: Callable[..., Any]) -> str:
+    """A function's or class's name, with a hash of the modules that define and name it."""
     target = inspect.unwrap(getattr(function, "func", function))
     named = target if hasattr(target, "__qualname__") else type(target)
     code = getattr(named, "__code__", None)
-    file = code.co_filename if code else getattr(inspect.getmodule(named), "__file__", None)
-    return f"{named.__module__}:{named.__qualname__}@{file_digest(Path(file or ''))[:12]}"
+    defined_in = Path(code.co_filename) if code else _file_of(inspect.getmodule(named))
+    files = (defined_in, _named_in.get(id(function), (None, defined_in))[1])
+    return f"{named.__module__}:{named.__qualname__}@{digest([*map(file_digest, files)])[:12]}"

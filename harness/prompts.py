@@ -1,5 +1,6 @@
 """Prompt templates: sandboxed Jinja2, in which an undefined variable is an error."""
 
+import os
 import re
 from collections.abc import Collection, Mapping
 from functools import cache, lru_cache
@@ -17,9 +18,7 @@ from sumgate.harness.settings import base_folder
 if TYPE_CHECKING:
     import jinja2
 
-_FILE_NAME = re.compile(
-    r"[^{\n]*\.(?:j2|jinja2?|txt|md|tmpl|prompt)|[^{\s]*/[^{\s]*", re.IGNORECASE
-)
+_FILE_NAME = re.compile(r"[^{\n]*\.(?:j2|jinja2?)|[^{\s]*(?:/[^{\s]*|\.(?:txt|md|tmpl|prompt))")
 
 
 @cache
@@ -82,7 +81,10 @@ class Prompt(Record):
 
 
 def _as_prompt(value: Any, info: ValidationInfo) -> Any:
-    if isinstance(value, Path) or (isinstance(value, str) and _FILE_NAME.fullmatch(value)):
+    is_file = isinstance(value, str) and (
+        _FILE_NAME.fullmatch(value) or os.path.isfile(base_folder(info) / value)  # noqa: PTH113
+    )
+    if is_file or isinstance(value, Path):
         try:
             return Prompt.from_file(base_folder(info) / value)
         except InputError as error:

@@ -64,9 +64,11 @@ class Store:
         self._unregistered = None if resumed else suite
         return resumed
 
-    def _register(self, suite: str) -> None:
-        """Only a run that stores something becomes the last: a false start must not replace it."""
-        self._unregistered = None
+    def become_last(self) -> None:
+        """Called once work begins, since a false start must not replace the run to resume."""
+        suite, self._unregistered = self._unregistered, None
+        if suite is None:
+            return
         # A recent run may still be going on in another process, so only old ones are dropped.
         old = "FROM runs WHERE suite = ? AND started < ?"
         limit = time.time() - _KEEP_SUPERSEDED_SECONDS
@@ -84,8 +86,8 @@ class Store:
         return None
 
     def put(self, key: object, value: Record, *, fixed: bool) -> None:
-        if not fixed and self._unregistered is not None:
-            self._register(self._unregistered)
+        if not fixed:
+            self.become_last()
         self._execute(
             "INSERT OR REPLACE INTO entries VALUES (?, ?, ?)",
             *self._address(type(value), key, fixed),

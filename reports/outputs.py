@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from sumgate.harness.errors import MeasurementError
@@ -16,7 +17,8 @@ from sumgate.reports.page import report_html
 from sumgate.reports.sheets import review_csv, scores_csv
 
 REPORT = "report.html"
-_OURS = (REPORT, "summary.md", "junit.xml", "scores.csv", "review.csv")
+_PREVIOUS = "previous-run.json"
+_OURS = (_PREVIOUS, REPORT, "summary.md", "junit.xml", "scores.csv", "review.csv")
 
 
 def _remove_others(folder: Path, patterns: Sequence[str], kept: Sequence[str]) -> None:
@@ -29,6 +31,16 @@ def _remove_others(folder: Path, patterns: Sequence[str], kept: Sequence[str]) -
                 f"{path} is left from an earlier run and cannot be removed: {error.strerror}. "
                 "Remove it, or choose another output folder."
             ) from None
+
+
+def retire_outputs(folder: Path) -> None:
+    """Before a run, so that one that never ends cannot leave an earlier verdict for its own."""
+    from sumgate.reports.positions import POSITION_FILES
+
+    if (folder / "run.json").exists():
+        _remove_others(folder, [*_OURS, *POSITION_FILES], ())
+        with suppress(OSError):  # the run will say so when it cannot write there
+            (folder / "run.json").replace(folder / _PREVIOUS)
 
 
 def _write(runs: Sequence[Run], folder: Path) -> str:

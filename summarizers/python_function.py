@@ -10,7 +10,7 @@ from pydantic import Field, PositiveFloat, PositiveInt
 
 from sumgate.harness.concurrency import in_own_thread
 from sumgate.harness.errors import CallError
-from sumgate.harness.importing import UserFunction, describe_function
+from sumgate.harness.importing import UserFunction, describe_code
 from sumgate.harness.privacy import describe_exception
 from sumgate.harness.records.documents import Document
 from sumgate.harness.records.summaries import Summary
@@ -29,7 +29,7 @@ class PythonFunction(Summarizer):
         return self.concurrency
 
     def describe(self) -> dict[str, Any]:
-        return {"function": describe_function(self.function)}
+        return {"function": describe_code(self.function)}
 
     def fingerprint(self, document: Document) -> object:
         return document.model_dump_json(exclude={"text"}) if self._takes_document else None

@@ -64,6 +64,10 @@ def _require_acceptable(run: Run, old: Baseline | None, reason: str | None, only
             )
 
 
+def _outcomes(snapshot: Snapshot) -> list[object]:
+    return [(result.summary, result.scores) for result in snapshot.results]
+
+
 def _next_pair(
     now: Snapshot, reference: Reference | None, *, moves_anchor: bool, only_new: bool
 ) -> tuple[Snapshot, Snapshot | None]:
@@ -71,7 +75,7 @@ def _next_pair(
         return now, None
     baseline = _extended(reference.baseline, now) if only_new else now
     anchor = _extended(reference.anchor or reference.baseline, now)
-    same = [r.summary for r in anchor.results] == [r.summary for r in baseline.results]
+    same = _outcomes(anchor) == _outcomes(baseline)
     return baseline, None if same else anchor
 
 

@@ -4,9 +4,10 @@ from collections import Counter
 from collections.abc import Iterator
 from statistics import fmean
 
-from sumgate.harness.gate.series import ROUNDING, Finding, Series, number
+from sumgate.harness.gate.series import MOST_TURNED_NULL, ROUNDING, Finding, Series, number
 from sumgate.harness.progress import plural
 from sumgate.harness.records.rules import BAD_OUTPUT_RULE, Rule
+from sumgate.harness.records.scores import ENGLISH_ONLY
 from sumgate.harness.records.summaries import BAD_OUTPUTS
 
 
@@ -21,6 +22,17 @@ def check_obtained(series: Series, *, gated: bool) -> Iterator[Finding]:
         rows = (row for rows in series.results.values() for row in rows)
         why = next((row.reasons.get(series.score) for row in rows), None) or "none has its tags"
         yield Finding("error", f"{series.score} applies to no document: {why.rstrip('.')}.")
+
+
+def check_readable(series: Series) -> Iterator[Finding]:
+    """Summaries that switch to a script that the score cannot read must not just drop out."""
+    reasons = (
+        row.reasons.get(series.score, "") for rows in series.results.values() for row in rows
+    )
+    unread = [reason for reason in reasons if ENGLISH_ONLY in reason]
+    if len(unread) > MOST_TURNED_NULL * sum(map(len, series.results.values())) + ROUNDING:
+        count = plural(len(unread), "summary", "summaries")
+        yield Finding("inconclusive", f"{series.score} says nothing of {count}: {unread[0]}")
 
 
 def _describe_mean(series: Series, mean: float) -> str:

@@ -8,13 +8,13 @@ from statistics import fmean
 
 import numpy as np
 
-from sumgate.harness.gate.series import ROUNDING, Finding, Series, number
+from sumgate.harness.gate.series import MOST_TURNED_NULL, ROUNDING, Finding, Series, number
 from sumgate.harness.progress import plural
+from sumgate.harness.records.redaction import REDACTED
 from sumgate.harness.records.rules import Comparison, Rule
 
 ALPHA = 0.05
 FEWEST_DOCUMENTS = 20
-_MOST_TURNED_NULL = 0.1
 
 
 @dataclass
@@ -54,7 +54,7 @@ class Paired:
         """Whether every paired summary is the same on both sides."""
         return all(
             {row.summary for row in self.before.results[document]}
-            == {row.summary for row in self.after.results[document]}
+            == {row.summary for row in self.after.results[document]} - {REDACTED}
             for document in self.drops
         )
 
@@ -93,7 +93,7 @@ def check_turned_null(paired: Paired) -> Iterator[Finding]:
         for document in shared
         if document in before.means and document not in after.means and document not in after.errors
     ]
-    if len(turned) > _MOST_TURNED_NULL * len(shared) + ROUNDING:
+    if len(turned) > MOST_TURNED_NULL * len(shared) + ROUNDING:
         why = after.results[turned[0]][0].reasons.get(after.score, "it has no value").rstrip(".")
         count = f"{len(turned):,} of {plural(len(shared), 'document')}"
         yield Finding("fail", f"{after.score} no longer applies to {count}: {why}.", tuple(turned))

@@ -5,12 +5,12 @@ from statistics import fmean
 
 import numpy as np
 
-from sumgate.harness.gate.bounds import check_bounds, check_obtained
+from sumgate.harness.gate.bounds import check_bounds, check_obtained, check_readable
 from sumgate.harness.gate.checks import MEASURED, REQUIRED_FACTS, list_checks
 from sumgate.harness.gate.drops import Paired, check_evidence, check_mean_drop, check_turned_null
 from sumgate.harness.gate.losses import COLLAPSING_SCORES, check_collapses, check_required
 from sumgate.harness.gate.series import BAD_OUTPUT_INFO, Finding, Series
-from sumgate.harness.progress import plural
+from sumgate.harness.progress import plural, some_of
 from sumgate.harness.records.rules import BY_SEVERITY, Check, Comparison, Outcome
 from sumgate.harness.records.runs import Run, by_document
 from sumgate.harness.records.scores import FACT_SCORES, Result
@@ -64,6 +64,7 @@ class _Case:
         if self.rule is None:
             return
         yield from check_bounds(self.series, self.rule)
+        yield from check_readable(self.series)
         yield from check_turned_null(self.paired)
         if self.may_collapse:
             yield from check_collapses(self.paired, collapse_checks)
@@ -85,8 +86,9 @@ class _Case:
             yield Finding("inconclusive", f"No document can be compared with {self.since} yet.")
 
     def required_findings(self) -> Iterator[Finding]:
-        before, after = by_document(self.run.compared_with(self.check)), by_document(self.results)
-        return check_required(before, after, self.run.documents)
+        reference = self.run.references.get(self.check.summarizer)
+        before = reference.baseline.results if reference else self.run.compared_with(self.check)
+        return check_required(by_document(before), by_document(self.results), self.run.documents)
 
 
 def _p_values(cases: list[_Case], documents: Iterable[str]) -> dict[str, float]:
@@ -142,6 +144,8 @@ def _reason(run: Run, checks: list[Check], verdict: Outcome) -> str:
     documents = plural(len(run.documents), "document")
     if not run.gate:
         return f"Everything was measured on {documents}. The suite has no gate."
+    if partly := sorted({score for r in run.results for score in r.reasons if score in run.gate}):
+        return f"Every rule holds on {documents}; {some_of(partly)} does not apply to them all."
     return f"Every rule holds on {documents}."
 
 

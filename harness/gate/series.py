@@ -13,6 +13,7 @@ from sumgate.harness.records.summaries import BAD_OUTPUTS
 
 # 0.8 - 0.7 is not above 0.1.
 ROUNDING = 1e-9
+MOST_TURNED_NULL = 0.1
 BAD_OUTPUT_INFO = ScoreInfo(higher_is_better=False)
 
 

@@ -8,7 +8,7 @@ from typing import ClassVar, Literal
 
 import numpy as np
 
-from sumgate.harness.importing import UserFunction, describe_function
+from sumgate.harness.importing import UserFunction, describe_code
 from sumgate.harness.metrics.base import Metric, Sample, scored
 from sumgate.harness.privacy import describe_exception
 from sumgate.harness.records.scores import Scored, ScoreInfo
@@ -30,7 +30,7 @@ class FunctionMetric(Metric):
 
     @property
     def signature(self) -> str:
-        return f"{self.name}|{describe_function(self.function)}"
+        return f"{self.name}|{describe_code(self.function)}"
 
     @property
     def reuse(self) -> Literal["never"]:

@@ -4,12 +4,13 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from sumgate.harness.models.hub import best_device, loading
+from sumgate.harness.records.scores import ENGLISH_ONLY
 from sumgate.harness.runtime import Runtime
 from sumgate.harness.text.chunks import chunk_texts
 from sumgate.harness.text.words import is_latin
 
 _BATCH_TOKENS = 1024
-_ENGLISH_ONLY = (
+_ENGLISH_MODELS = (
     "deberta-v3", "nli-roberta", "nli-distilroberta", "nli-minilm", "bart-large", "roberta-large",
     "roberta-base", "all-minilm", "all-mpnet", "bert-base-ner", "bert-large-ner", "bleurt-base",
     "bleurt-large", "bleurt-tiny", "ms-marco", "en_core_web", "nomic-embed-text-v1", "e5-small-v2",
@@ -20,9 +21,9 @@ _ENGLISH_ONLY = (
 def cannot_read(model: str, instead: str, *texts: str) -> str | None:
     """Why the score does not apply, if the model knows only English and a text is not in Latin."""
     name = model.rpartition("/")[2].lower()
-    if name.startswith(_ENGLISH_ONLY) and not all(is_latin(text[:20_000]) for text in texts):
+    if name.startswith(_ENGLISH_MODELS) and not all(is_latin(text[:20_000]) for text in texts):
         return (
-            f"{model} reads only English, and the text is in another script. "
+            f"{model} {ENGLISH_ONLY}, and the text is in another script. "
             f"Use a multilingual model, such as {instead}."
         )
     return None

@@ -15,7 +15,7 @@ def third_at(position: float) -> Third:
 
 
 def as_list(value: object) -> object:
-    return [value] if isinstance(value, str) else value
+    return [value] if isinstance(value, str | int | float) else value
 
 
 class Fact(Record):
@@ -46,6 +46,10 @@ class Document(Record):
     tags: Annotated[tuple[str, ...], BeforeValidator(as_list)] = ()
     family: str | None = None
     """Shared by documents that are rearrangements of one text. Studies count them as one."""
+
+    def __str__(self) -> str:
+        """The text alone, so that putting a document in a prompt cannot give its facts away."""
+        return self.text
 
     @property
     def content_hash(self) -> str:

@@ -8,6 +8,7 @@ from sumgate.harness.records.documents import THIRDS
 from sumgate.harness.records.summaries import Status, Step, Usage
 
 FACT_SCORES = ("fact_recall", "fact_support", *(f"fact_recall_{third}" for third in THIRDS))
+ENGLISH_ONLY = "reads only English"
 _BY_NAME = ("scores", "reasons", "errors", "findings")
 
 

@@ -9,11 +9,12 @@ from sumgate.harness.errors import MeasurementError
 from sumgate.harness.gate.baselines import Chosen
 from sumgate.harness.gate.evaluate import evaluate
 from sumgate.harness.gate.pairing import pairing_notices
+from sumgate.harness.importing import import_from
 from sumgate.harness.models.local_chat import WEIGHTS
 from sumgate.harness.progress import plural, say
 from sumgate.harness.records.documents import Document
 from sumgate.harness.records.runs import DocumentInfo, Reference, Run
-from sumgate.harness.records.scores import FACT_SCORES, Result
+from sumgate.harness.records.scores import Result
 from sumgate.harness.runner.preflight import pair_with_baseline, require_ready
 from sumgate.harness.runner.preparing import Prepared, with_facts
 from sumgate.harness.runner.scoring import Scoring, unscored
@@ -34,6 +35,7 @@ class RunOptions:
 
 
 async def run_suite(suite: LoadedSuite, chosen: Chosen, options: RunOptions) -> Run:
+    import_from(suite.base)  # a function may import more when it is called
     async with Runtime(suite.identity, resume=options.resume, budget=suite.budget) as runtime:
         documents = await suite.load_documents(runtime)
         require_ready(suite, documents)
@@ -77,7 +79,10 @@ async def run_suite(suite: LoadedSuite, chosen: Chosen, options: RunOptions) -> 
             stopped=stopped,
             baseline_checksum=chosen.baseline.checksum if chosen.baseline else None,
             baseline_ref=options.baseline_ref,
-            notices=(*notices, *([] if stopped else _unenforced(suite, judged, results))),
+            notices=(
+                *notices,
+                *([] if stopped else _unenforced(suite, judged, results, references)),
+            ),
             gate=suite.gate,
             scores=scores,
             summarizers=settings,
@@ -97,7 +102,12 @@ async def _rescored(
     return reference.model_copy(update={"baseline": baseline, "anchor": anchor})
 
 
-def _unenforced(suite: LoadedSuite, documents: list[Document], results: list[Result]) -> list[str]:
+def _unenforced(
+    suite: LoadedSuite,
+    documents: list[Document],
+    results: list[Result],
+    references: dict[str, Reference],
+) -> list[str]:
     """What no rule looks at, but a reader would want to hear."""
     notices = []
     for ruler in suite.rulers:
@@ -106,9 +116,12 @@ def _unenforced(suite: LoadedSuite, documents: list[Document], results: list[Res
         if causes and suite.gate and not suite.gate.keys() & ruler.names:
             count = plural(len(causes), "summary", "summaries")
             notices.append(f"{name}, which is not gated, failed for {count}: {causes[0]}")
-    judged = any(name in FACT_SCORES for ruler in suite.rulers for name in ruler.names)
-    if suite.gate and not judged and any(f.required for d in documents for f in d.facts):
-        notices.append("Required facts were not checked. Add fact_recall to `gate` or `metrics`.")
+    if suite.gate and any(fact.required for document in documents for fact in document.facts):
+        unchecked = "Required facts were not checked"
+        if "fact_recall" not in suite.score_names:
+            notices.append(f"{unchecked}. Add fact_recall to `gate` or `metrics`.")
+        elif references.keys() != suite.summarizers.keys():
+            notices.append(f"{unchecked} without a baseline. Record one: {suite.accept_command}")
     return notices
 
 

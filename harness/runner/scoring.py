@@ -4,8 +4,9 @@ from collections.abc import Mapping, Sequence
 from contextlib import nullcontext
 
 from sumgate.harness.concurrency import map_concurrently
-from sumgate.harness.errors import CallError
+from sumgate.harness.errors import CallError, SumgateError
 from sumgate.harness.metrics.base import Metric, Ruler, Sample
+from sumgate.harness.privacy import describe_exception
 from sumgate.harness.progress import progress
 from sumgate.harness.records.base import digest
 from sumgate.harness.records.documents import Document
@@ -56,6 +57,12 @@ async def measure(ruler: Ruler, samples: Sequence[Sample], runtime: Runtime) -> 
                 results = await metric.score([sample for _, sample in batch], runtime)
             except CallError as error:
                 results = [Scored.without(metric.scores, str(error), "errors")] * len(batch)
+            except SumgateError:
+                raise
+            except Exception as error:  # a third party's metric may raise anything
+                texts = [text for _, s in batch for text in (s.summary, s.document.text)]
+                cause = f"it raised {describe_exception(error, texts)}"
+                results = [Scored.without(metric.scores, cause, "errors")] * len(batch)
             for (key, _), result in zip(batch, results, strict=True):
                 found[key] = result
                 if stored and not result.errors:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from sumgate.harness.concurrency import map_concurrently
 from sumgate.harness.errors import CallError, SumgateError
+from sumgate.harness.importing import describe_code
 from sumgate.harness.privacy import describe_exception, storable
 from sumgate.harness.progress import progress
 from sumgate.harness.records.base import Record, digest
@@ -47,6 +48,8 @@ async def make_summary(summarizer: Summarizer, document: Document, job: Job) -> 
     """Never raises for a fault that concerns only this summary."""
     try:
         summary = await summarizer.summarize(document, job)
+        for step in summary.steps:
+            step.model_dump_json(include={"details"})  # fails now if it cannot be stored
     except CallError as error:
         return Made(summary=Summary(text="", status="error", note=str(error)))
     except SumgateError:
@@ -73,6 +76,7 @@ class Summarizing:
         self.reused = 0
 
     async def run(self, runtime: Runtime) -> None:
+        runtime.store.become_last()
         with progress("Summaries", len(self._summarizers) * len(self._wanted)) as advance:
             await map_concurrently(
                 lambda name: self._run_one(name, runtime, advance), list(self._summarizers)
@@ -81,7 +85,7 @@ class Summarizing:
     async def _run_one(self, name: str, runtime: Runtime, advance: Callable[[int], object]) -> None:
         summarizer, store = self._summarizers[name], runtime.store
         fixed = summarizer.fixed
-        settings = digest(type(summarizer).__name__, summarizer.describe(), _code_hash())
+        settings = digest(describe_code(type(summarizer)), summarizer.describe(), _code_hash())
 
         async def make(wanted: tuple[Document, int]) -> None:
             document, sample = wanted

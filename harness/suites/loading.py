@@ -3,12 +3,16 @@
 import os
 import runpy
 from collections.abc import Mapping
+from itertools import product
 from pathlib import Path
 from typing import Any
 
 from sumgate.harness.datasets import DocumentFiles
 from sumgate.harness.errors import InputError
 from sumgate.harness.files import read_text
+from sumgate.harness.gate.series import BAD_OUTPUT_INFO
+from sumgate.harness.importing import import_from
+from sumgate.harness.metrics.base import Ruler
 from sumgate.harness.privacy import describe_exception
 from sumgate.harness.records.documents import Document
 from sumgate.harness.records.rules import BAD_OUTPUT_RULE
@@ -33,6 +37,7 @@ def _short(path: str | os.PathLike[str]) -> Path:
 
 def _from_python_file(path: Path) -> Suite:
     read_text(path)
+    import_from(path.parent)
     try:
         suite = runpy.run_path(str(path)).get("suite")
     except Exception as error:
@@ -97,6 +102,24 @@ def _summarizers(
     return found
 
 
+def _require_rules_can_fail(suite: SuiteSettings, rulers: list[Ruler], checker: Checker) -> None:
+    infos = {name: info for ruler in rulers for name, info in ruler.metric.scores.items()}
+    for score, rules in suite.gate.items():
+        info = infos.get(score, BAD_OUTPUT_INFO)
+        if info.lowest is None or info.highest is None:
+            continue
+        most = {"max_drop": info.highest - info.lowest} | dict.fromkeys(
+            ("max", "each_max"), info.highest
+        )
+        for (number, rule), limit in product(enumerate(rules), most):
+            if (value := getattr(rule, limit) or 0) > most[limit]:
+                raise checker.error(
+                    ("gate", score, number, limit),
+                    f"{score} runs from {info.lowest:g} to {info.highest:g}, so this could never "
+                    f"fail. For {value:g}%, write {value / 100:g}",
+                )
+
+
 def _resolve(
     suite: SuiteSettings, path: Path | None, catalogue: Catalogue, checker: Checker
 ) -> LoadedSuite:
@@ -111,6 +134,8 @@ def _resolve(
         if score != BAD_OUTPUT_RULE:
             rulers.add(score, ("gate", score))
     rulers.add("words", ())  # length confounds every other score, so it is always shown
+    measured = rulers.finish(together=FACT_SCORES)
+    _require_rules_can_fail(suite, measured, checker)
     return LoadedSuite(
         name=name,
         path=path,
@@ -123,7 +148,7 @@ def _resolve(
         kinds={kind: name for name, kind in catalogue.summarizers.items()},
         judge=judge,
         samples=suite.samples,
-        rulers=rulers.finish(together=FACT_SCORES),
+        rulers=measured,
         gate=suite.gate,
         baseline_path=checker.base / (suite.baseline or Path(f"{name}.baseline.json")).expanduser(),
         budget=suite.budget,

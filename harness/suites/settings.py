@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Annotated, Any
 
-from pydantic import BeforeValidator, Field
+from pydantic import BeforeValidator, Field, model_validator
 
 from sumgate.harness.models.budget import Budget
 from sumgate.harness.records.base import Record
@@ -16,18 +16,14 @@ def _listed(value: Any) -> Any:
     return value if isinstance(value, list | tuple) else [value]
 
 
-def _or_empty(value: Any) -> Any:
-    return [] if value is None else _listed(value)
-
-
 class SuiteSettings(Record):
-    documents: Annotated[list[Any], BeforeValidator(_or_empty), Field(min_length=1)] = Field(
+    documents: Annotated[list[Any], BeforeValidator(_listed), Field(min_length=1)] = Field(
         description="A file, folder or glob; {path, columns, limit}; {generate: ...}; or a list."
     )
     summarizers: dict[str, Any] = Field(min_length=1)
     judge: Any = Field(default="nli", description="nli, nli:MODEL, or a chat model.")
     samples: int = Field(default=1, ge=1, le=MAX_SAMPLES, description="Generations per document.")
-    metrics: Annotated[list[Any], BeforeValidator(_or_empty)] = Field(
+    metrics: Annotated[list[Any], BeforeValidator(_listed)] = Field(
         default=[], description="Scores to report. An item may be {name: {options}}."
     )
     gate: dict[str, Annotated[tuple[Rule, ...], BeforeValidator(_listed), Field(min_length=1)]] = (
@@ -35,6 +31,14 @@ class SuiteSettings(Record):
     )
     baseline: Path | None = Field(default=None, description="Default: NAME.baseline.json.")
     budget: Budget = Budget()
+
+    @model_validator(mode="before")
+    @classmethod
+    def _without_bare_keys(cls, given: Any) -> Any:
+        """A key whose lines are all commented out means its default."""
+        if isinstance(given, dict):
+            return {k: v for k, v in given.items() if v is not None or k not in cls.model_fields}
+        return given
 
 
 class Suite(SuiteSettings):

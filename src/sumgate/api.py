@@ -28,7 +28,7 @@ from sumgate.harness.suites.matrix import expand
 from sumgate.harness.suites.rulers import Rulers, load_judge
 from sumgate.harness.suites.validation import Checker
 from sumgate.reports.console import run_text
-from sumgate.reports.outputs import write_outputs, write_reports
+from sumgate.reports.outputs import retire_outputs, write_outputs, write_reports
 
 PathLike = str | os.PathLike[str]
 
@@ -61,11 +61,15 @@ def run(
 
     A failing gate is a verdict, not an exception. A wrong suite or data raises `SumgateError`.
     """
+    if out:
+        retire_outputs(Path(out))
     loaded = load(suite)
+    folder = Path(out) if out else output_folder() / loaded.output_name
+    retire_outputs(folder)
     chosen = choose_baseline(loaded.baseline_path, baseline_ref or None)
     options = RunOptions(strict, resume, baseline_ref or None, trace_all)
     finished = run_to_completion(run_suite(loaded, chosen, options))
-    return _published(finished, Path(out) if out else output_folder() / loaded.output_name, redact)
+    return _published(finished, folder, redact)
 
 
 def assert_no_regression(run: Run) -> None:

@@ -7,6 +7,8 @@ from pathlib import Path
 import pytest
 
 import sumgate
+from sumgate.api import load
+from sumgate.harness.models.encoders import cannot_read
 from support.samples import ExactJudge, documents, facts_of, lead, write_rows, write_suite
 
 OUTPUTS = {"run.json", "report.html", "summary.md", "junit.xml", "scores.csv"}
@@ -161,3 +163,42 @@ def test_two_suites_may_each_have_a_module_of_one_name():
             file=f"{folder}/s.py", documents=documents(1), summarizers={"a": ours}
         )
         assert sumgate.run(suite).results[0].summary == folder
+
+
+def test_a_function_imports_from_its_own_suites_folder_when_it_is_called():
+    suites = {}
+    for name in ("left", "right"):
+        Path(name).mkdir()
+        Path(name, "app.py").write_text("def f(text):\n    import helper\n    return helper.NAME")
+        Path(name, "helper.py").write_text(f"NAME = '{name}'")
+        ours = {"a": {"kind": "python", "function": "app:f"}}
+        suites[name] = load(
+            {"file": f"{name}/s.py", "documents": documents(1), "summarizers": ours}
+        )
+    assert [sumgate.run(suite).results[0].summary for suite in suites.values()] == list(suites)
+
+
+def test_a_document_in_a_prompt_is_its_text_alone():
+    document = sumgate.Document(id="d", text="Boats sail.", facts=["The answer."])
+    assert (
+        sumgate.summarize(document, "python", function=lambda document: f"{document}").text
+        == document.text
+    )
+
+
+def test_a_run_that_cannot_start_leaves_no_earlier_pass(cli):
+    cli("run", write_suite(gate=None), "--out", "out")
+    assert cli("run", write_suite(metrics="rogue1"), "--out", "out").code == 2
+    assert [path.name for path in Path("out").iterdir()] == ["previous-run.json"]
+
+
+def test_summaries_that_a_score_cannot_read_do_not_just_drop_out():
+    class English(ExactJudge):
+        def cannot_read(self, *texts):
+            return cannot_read("roberta-base", "another", *texts)
+
+    def drifting(text):
+        return "Паром ушёл." if "Ship 1 " in text else text
+
+    suite = {"documents": documents(5), "summarizers": {"ours": drifting}, "judge": English()}
+    assert sumgate.run(suite | {"gate": {"fact_recall": {"min": 0.9}}}).verdict == "inconclusive"

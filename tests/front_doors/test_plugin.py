@@ -106,3 +106,9 @@ def test_without_suites_it_imports_nothing_of_weight():
         "    assert ours == {'sumgate', 'sumgate.plugin', 'sumgate.run_options'}\n"
     )
     assert run_pytest().returncode == 0
+
+
+def test_a_passing_suite_never_hides_another_failure():
+    write_suite(gate={"words": {"max": 99}})
+    Path("conftest.py").write_text("def pytest_runtest_teardown():\n    raise RuntimeError")
+    assert subprocess.run([sys.executable, "-m", "pytest"], capture_output=True).returncode == 1

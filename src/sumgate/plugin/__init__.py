@@ -47,7 +47,7 @@ class _Verdicts:
         if verdict := getattr(report, VERDICT, None):
             self._verdicts[verdict] = None
         if report.failed:
-            self._exit_codes.add(getattr(report, EXIT_CODE, 1))
+            self._exit_codes.add(getattr(report, EXIT_CODE, 0) or 1)
 
     def pytest_terminal_summary(self, terminalreporter: Any) -> None:
         if self._verdicts:

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 import sumgate
 from sumgate.harness.records.storage import parse_baseline
 from support.samples import ExactJudge, documents, lead, write_rows, write_suite
+from support.servers import completion
 
 BASELINE = Path("demo.baseline.json")
 STORED = Path(__file__).parent / "format_1"
@@ -199,3 +200,17 @@ def test_any_damage_to_a_baseline_is_noticed(data):
     except sumgate.SumgateError:
         return
     assert read == parse_baseline(content, "stored")
+
+
+def test_the_anchor_holds_when_only_the_cost_creeps(serve, cli):
+    used = iter([1000, 1040, 1080])
+    server = serve(script=lambda _: completion("Boats sail.", prompt_tokens=next(used)))
+    summarizers = {"ours": {"kind": "stuff", "model": server.model()}}
+    suite = write_suite(count=1, summarizers=summarizers, gate={"tokens": {"max_drop": 50}})
+    assert [cli("accept", suite).code for _ in range(3)] == [0, 0, 1]
+
+
+def test_redacted_summaries_are_not_taken_for_identical():
+    sumgate.accept(write_suite(count=5))
+    runs = [sumgate.run(write_suite(count=5, summarizers=lead(n)), redact=True) for n in (4, 5)]
+    assert sumgate.compare(*runs).verdict == "inconclusive"

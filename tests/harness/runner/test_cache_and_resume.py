@@ -138,3 +138,20 @@ def test_a_damaged_cache_is_set_aside(cli, monkeypatch):
     done = cli("run", "demo.suite.yaml")
     assert (done.code, "was damaged" in done.err) == (0, True)
     assert len(list(Path("moved").glob("damaged-*.sqlite"))) == 1
+
+
+def test_resume_continues_a_run_in_which_every_call_failed(serve):
+    replies = iter(["Old.", (500, {}), "New."])
+    suite = served(serve(script=lambda _: next(replies)), count=1, retries=0)
+    assert [sumgate.run(suite).results[0].status for _ in range(2)] == ["ok", "error"]
+    assert sumgate.run(suite, resume=True).results[0].summary == "New."
+
+
+def test_resume_sees_an_edit_to_the_module_that_names_a_wrapper():
+    suite = write_suite(
+        count=1, summarizers={"a": {"kind": "python", "function": "app:f"}}, gate={}
+    )
+    for width in (4, 6):
+        code = f"import functools, textwrap\nf = functools.partial(textwrap.fill, width={width})"
+        Path("app.py").write_text(code)
+        assert len(sumgate.run(suite, resume=True).results[0].summary.splitlines()[0]) == width

@@ -58,6 +58,7 @@ def loaded(text):
         ("p.j2", "{{ text }}", "quotation marks"),
         ("documents.jsonl", "none.jsonl", "none.jsonl"),
         ("min: 0.1", "min: high", "line 9: in `gate.rouge1.min`: it should be a valid number"),
+        ("{min: 0.1}", "{max_drop: 5}", "could never fail. For 5%, write 0.05"),
         ("{min: 0.1}", "{}", "a rule needs one of"),
         ("0.1}", "0.1, tags: [legal]}", "`legal`, which no document has"),
         ("min: 0.1", "max_drop: 0.1, against: our", "Did you mean `ours`?"),
