@@ -5,6 +5,7 @@ import re
 import numpy as np
 
 from sumgate.harness.concurrency import map_concurrently
+from sumgate.harness.errors import CallError
 from sumgate.harness.judges.base import Judge
 from sumgate.harness.judges.llm import LlmJudge
 from sumgate.harness.judges.replies import ask_until_usable, delimited, listed_under, object_schema
@@ -15,11 +16,14 @@ from sumgate.harness.records.documents import Document, Fact
 from sumgate.harness.runtime import Runtime
 from sumgate.harness.text.chunks import chunk_texts
 from sumgate.harness.text.salience import centrality, term_vectors
+from sumgate.harness.text.sentences import bounded_spans
 from sumgate.harness.text.statements import split_statements
-from sumgate.harness.text.words import count_words, is_blank
+from sumgate.harness.text.words import count_words, is_blank, terms
 
 _FACTS_FROM_SOURCE = 9
 _FACTS_FROM_REFERENCE = 20
+_RUN_ON_WORDS = 70
+_SPEAKER = re.compile(r"^[\w .'-]{1,30}: ")
 _LEAST_OVERLAP = 0.2
 _SHORTEST_CLAUSE_WORDS = 4
 # Only where a new subject follows, so that each side can stand alone.
@@ -44,14 +48,21 @@ def _from_reference(reference: str) -> list[str]:
     return facts
 
 
+def _could_be_fact(sentence: str) -> int:
+    """A summary can hardly keep all of a long sentence; a question or a filler states nothing."""
+    states = len(set(terms(sentence))) >= 6 and not sentence.rstrip('"」').endswith(("?", "？"))
+    return states * (1 + (count_words(sentence) <= 35))
+
+
 def _from_source(text: str) -> list[str]:
     """The most central sentence of each ninth, so that all three thirds have facts."""
-    sentences = split_statements(text)
+    whole = split_statements(text)
+    sentences = [span.of(s) for s in whole for span in bounded_spans(s, _RUN_ON_WORDS)]
     if len(sentences) <= _FACTS_FROM_SOURCE:
         return sentences
-    # A summary can hardly keep all of a long sentence, and a question states nothing.
-    usable = [count_words(s) <= 35 and not s.rstrip('"”').endswith("?") for s in sentences]
-    scores = centrality(term_vectors(sentences)) + np.array(usable)
+    # A speaker's name opens every turn, and would make "Yes." central.
+    spoken = [_SPEAKER.sub("", sentence) for sentence in sentences]
+    scores = centrality(term_vectors(spoken)) + np.array([_could_be_fact(each) for each in spoken])
     parts = np.array_split(np.arange(len(sentences)), _FACTS_FROM_SOURCE)
     return [sentences[part[scores[part].argmax()]] for part in parts]
 
@@ -66,9 +77,13 @@ def _request(text: str, most: int) -> Request:
 
 
 def _read_facts(reply: str) -> list[str] | None:
+    """A part of a long source, such as a bibliography, may rightly have none."""
     listed = listed_under("facts", reply)
-    usable = all(isinstance(fact, str) and count_words(fact) > 1 for fact in listed)
-    return [storable(fact).strip() for fact in listed] if listed and usable else None
+    if listed is None or not all(
+        isinstance(fact, str) and count_words(fact) > 1 for fact in listed
+    ):
+        return None
+    return [storable(fact).strip() for fact in listed]
 
 
 async def _from_model(model: ChatModel, text: str, most: int) -> list[str]:
@@ -78,6 +93,8 @@ async def _from_model(model: ChatModel, text: str, most: int) -> list[str]:
         lambda part: ask_until_usable(model, _request(part, share), _read_facts, "list of facts"),
         parts,
     )
+    if not any(listed):
+        raise CallError(f"{model.settings.name} listed none. Use a more capable model.")
     return [fact for facts in listed for fact in facts]
 
 

@@ -31,10 +31,13 @@ def json_values(text: str) -> Iterator[Any]:
         yield value
 
 
-def listed_under(key: str, text: str) -> list[Any]:
-    """The list under `key`, or a bare list. Of several, the last, which is the answer."""
-    found = [v.get(key) if isinstance(v, dict) else v for v in json_values(text)]
-    return next((value for value in reversed(found) if isinstance(value, list)), [])
+def listed_under(key: str, text: str) -> list[Any] | None:
+    """The last list under `key`, which is the answer; failing that, bare items or lists."""
+    values = list(json_values(text))
+    for value in reversed(values):
+        if isinstance(value, dict) and isinstance(value.get(key), list):
+            return list(value[key])
+    return [item for v in values for item in (v if isinstance(v, list) else [v])] or None
 
 
 def object_schema(**fields: Any) -> dict[str, Any]:

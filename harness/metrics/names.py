@@ -48,6 +48,7 @@ class Names:
 
     def __init__(self, text: str, found: Iterable[Name]) -> None:
         self._words = f" {' '.join(tokens(text))} "
+        self._capitalised = set(tokens(" ".join(w for w in text.split() if not w.islower())))
         self._by_word: dict[str, list[Name]] = defaultdict(list)
         self.aliases: dict[Name, list[Name]] = {}
         distinct = {name.words: name for name in found if len("".join(name.words)) > 1}
@@ -66,7 +67,10 @@ class Names:
 
     def _mentions(self, name: Name) -> bool:
         # The literal search covers what the recogniser missed in this text.
-        return f" {' '.join(name.words)} " in self._words or any(
+        literal = f" {' '.join(name.words)} " in self._words
+        if name.text.isupper() and len(name.words) == 1:  # the US is not in "tell us"
+            literal = name.words[0] in self._capitalised
+        return literal or any(
             name.shortens(own) or own.shortens(name) for own in self._related(name)
         )
 

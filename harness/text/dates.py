@@ -8,16 +8,17 @@ _MONTHS = ["January", "February", "March", "April", "May", "June", "July", "Augu
 _MONTHS += ["September", "October", "November", "December"]
 _NAME = "|".join([*_MONTHS, "Sept", *(month[:3] for month in _MONTHS)])
 _MONTH = rf"(?<name>(?:{_NAME})\b)"
-_DAY = r"(?<day>3[01]|[12]\d|0?[1-9])(?:st|nd|rd|th)?\b"
+_DAY = r"(?<day>3[01]|[12]\d|0?[1-9])(?:st|nd|rd|th)?(?:\b|(?=T\d))"
 _YEAR = r"(?<year>[12]\d{3})\b"
 _DATE = regex.compile(
     rf"""\b(?: {_YEAR}-(?<month>0[1-9]|1[0-2])-{_DAY}
-             | {_DAY}\ (?:of\ )?{_MONTH}(?:,?\ {_YEAR})?
-             | {_MONTH}\.?\ {_DAY}(?![.,]\d|%)(?:,?\ {_YEAR})?
-             | {_MONTH}\ (?:of\ )?{_YEAR}
-             | (?<=\b(?i:in|by|since|until|from|last|next|of|to|and)\ ){_MONTH} )""",
+             | {_DAY}\s(?:of\s)?{_MONTH}(?:,?\s{_YEAR})?
+             | {_MONTH}\.?\s{_DAY}(?![.,]\d|%)(?:,?\s{_YEAR})?
+             | {_MONTH}\s(?:of\s)?{_YEAR}
+             | (?<=\b(?i:in|by|since|until|from|last|next|of|to|and)\s){_MONTH} )""",
     regex.VERBOSE,
 )
+_NUMERIC = regex.compile(r"\b(\d\d?)[/.](\d\d?)[/.]([12]\d{3})\b")
 
 
 class Date(NamedTuple):
@@ -45,4 +46,13 @@ def find_dates(text: str) -> list[Date]:
             *match.span(),
         )
         for match in _DATE.finditer(text)
+    ]
+
+
+def possible_dates(text: str) -> list[Date]:
+    """Both readings of each date such as 01/02/2024."""
+    return [
+        Date(int(match[3]), int(month), int(day), *match.span())
+        for match in _NUMERIC.finditer(text)
+        for month, day in (match.group(1, 2), match.group(2, 1))
     ]

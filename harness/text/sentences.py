@@ -1,6 +1,7 @@
 """Sentences and paragraphs, with their places in the text."""
 
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 import regex
@@ -11,12 +12,21 @@ from sumgate.harness.text.words import WORD, count_words, first_words, is_blank
 # sentencex keeps a quotation in one piece however long it is. Past this it is split anyway.
 _LONGEST_QUOTATION_WORDS = 60
 _BLANK_LINE = regex.compile(r"\n[^\S\n]*\n")
-# Breaks that sentencex passes over: list items, headings, CJK stops amid Latin text, "May.".
+# Breaks that sentencex passes over.
 _HARD_BREAK = regex.compile(
-    r"\n[^\S\n]*\n|\n(?=[^\S\n]*(?:[-*•]|#+|\d{1,3}[.)])\s)|(?<=[。！？])(?![”’」』）。！？])"
-    r"|(?<=\bMay\.) (?=\p{Lu})"
+    r"""\n[^\S\n]*\n
+      | \n(?=[^\S\n]*(?: (?:[-*•+]|\#+|\d{1,3}[.)])\s | \*\* | \| ))  # a list item, heading or row
+      | \n(?=\p{Lu}[\w .'-]{0,30}:\ )                                # a speaker's turn
+      | \n(?<=^\#.*\n)                                               # the line after a heading
+      | (?<=[。！？])(?![”’」』）。！？])                                # amid Latin text
+      | (?<=\bMay\.)\ (?=\p{Lu})""",
+    regex.VERBOSE | regex.MULTILINE,
 )
-_STOP = regex.compile(r"(?<=[\p{Ll}\d)\]]{3}[.!?][\"”’]?)\s+(?=[\"“‘]?\p{Lu})")
+# And breaks that it makes too early: after an item's number, or a German ordinal.
+_NO_END = regex.compile(r"^[#*\s]*\d{1,3}\.$|\b(?i:am|im|des|dem|vom|zum) \d\d?\.$")
+_CYRILLIC = regex.compile(r"\p{Cyrillic}{3}")
+_LIST_ITEM = regex.compile(r"(?:[-*•+]|\d{1,3}[.)])\s|\*\*|\|")
+_STOP = regex.compile(r"(?<=[\p{Ll}\d)\]]{3} ?[.!?][\"”’]?)\s+(?=[\"“‘]?\p{Lu})")
 _CLAUSE_BREAK = regex.compile(r"(?<=[;:,，；、])\s*(?!\d)|\n")
 _ENDS_SENTENCE = regex.compile(r"[\p{Sentence_Terminal}…][\p{Pe}\p{Pf}\"'*_]*$")
 
@@ -56,8 +66,12 @@ def sentence_spans(text: str) -> list[Span]:
     """Spans that hold, between them, every character but white space."""
     spans: list[Span] = []
     for block in _split_at(_HARD_BREAK, text, Span(0, len(text))):
-        found = sentencex.get_sentence_boundaries("en", block.of(text))
-        starts = [block.start, *(block.start + each["start_index"] for each in found[1:])]
+        language = "ru" if _CYRILLIC.search(block.of(text)) else "en"
+        found = sentencex.get_sentence_boundaries(language, block.of(text))
+        starts = [block.start]
+        for earlier, later in pairwise(found):
+            if not _NO_END.search(earlier["text"].rstrip()[-12:]):
+                starts.append(block.start + later["start_index"])
         for span in _stripped(text, map(Span, starts, [*starts[1:], block.end])):
             too_long = count_words(span.of(text)) > _LONGEST_QUOTATION_WORDS
             spans.extend(_split_at(_STOP, text, span) if too_long else [span])
@@ -98,7 +112,11 @@ def trim_to_words(text: str, max_words: int) -> str:
     head = first_words(text, max_words)
     if head == text:
         return text
-    ends = [span.end for span in sentence_spans(text) if span.end <= len(head)]
-    whole = [end for end in ends if ends_sentence(text[:end])]
-    # List items need no full stop, but a heading alone is no summary.
-    return text[: (whole or [end for end in ends if 2 * end > len(head)] or [len(head)])[-1]]
+    ends = [
+        span.end
+        for span in sentence_spans(text)
+        # A list item needs no full stop, but a heading is no place to end.
+        if span.end <= len(head)
+        and (ends_sentence(span.of(text)) or _LIST_ITEM.match(span.of(text)))
+    ]
+    return text[: ends[-1]] if ends else head

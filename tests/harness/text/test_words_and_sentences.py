@@ -22,6 +22,7 @@ PIECES = [
     "\n",
     "\n\n",
     "3.5",
+    "\x1c",
     '"',
     "x" * 40,
     ",",
@@ -40,6 +41,12 @@ def covered(text, spans):
         ("Dr. Okoro paid $3.50. She left.", ["Dr. Okoro paid $3.50.", "She left."]),
         ("It opens on 9 May. The rest waits.", ["It opens on 9 May.", "The rest waits."]),
         ("A wrapped\nline ends.\n- one\n- two", ["A wrapped\nline ends.", "- one", "- two"]),
+        (
+            "Ann: yes\nBo Li: no\n### 1. Next\nGo on.",
+            ["Ann: yes", "Bo Li: no", "### 1. Next", "Go on."],
+        ),
+        ("Am 3. Oktober war es so. Dann nicht.", ["Am 3. Oktober war es so.", "Dann nicht."]),
+        ("Он жил в г. Москве. Потом уехал.", ["Он жил в г. Москве.", "Потом уехал."]),
         ("It is é. 船到了。我们走！", ["It is é.", "船到了。", "我们走！"]),
     ],
 )
@@ -58,6 +65,8 @@ def test_each_character_of_an_unspaced_script_is_a_word():
         ("Boats sail far. Roofs leak often. Cats nap.", 6, "Boats sail far. Roofs leak often."),
         ("Boats sail far and wide today.", 3, "Boats sail far"),
         ("Title\n\nBoats sail far and wide today.", 4, "Title\n\nBoats sail far"),
+        ("Points below.\n- red boats\n- blue roofs", 6, "Points below.\n- red boats"),
+        ("1. Acme won.\n2. Bob left the firm for good", 5, "1. Acme won."),
         ("- red boats\n- blue roofs\n- green cats", 7, "- red boats\n- blue roofs"),
     ],
 )
@@ -65,9 +74,18 @@ def test_trimming_ends_at_a_whole_sentence(text, limit, trimmed):
     assert trim_to_words(text, limit) == trimmed
 
 
-def test_statements_leave_out_frames_and_list_marks():
-    summary = "Here is a summary:\n\n**Key points:**\n1. Sales rose.\n2. “Costs” fell."
-    assert split_statements(summary) == ["Sales rose.", '"Costs" fell.']
+@pytest.mark.parametrize(
+    ("summary", "statements"),
+    [
+        ("Sure! Here's a summary:\n\n**Key Points**\n1. “Costs” fell.", ['"Costs" fell.']),
+        ("### 1. Background\nAcme won.\n### 2. Next steps\nBob left.", ["Acme won.", "Bob left."]),
+        ("**Owner:** Ann Lee\n**Budget:** $5,000", ["Owner: Ann Lee", "Budget: $5,000"]),
+        ("Revenue fell 40%:\n- in Asia\n- Fraud", ["Revenue fell 40%:", "in Asia", "Fraud"]),
+        ("## Acme hid a $40M fraud\nIt fell.", ["Acme hid a $40M fraud", "It fell."]),
+    ],
+)
+def test_statements_leave_out_frames_and_keep_every_claim(summary, statements):
+    assert split_statements(summary) == statements
 
 
 @given(texts, st.integers(1, 12))
