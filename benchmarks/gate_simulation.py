@@ -84,13 +84,14 @@ def record(sides):
     )
 
 
+def effect_size(score, shift):
+    """The mean of the paired differences over their SD, which for a share moves with the shift."""
+    drops = differences(score, shift)[:, SCORES.index(score)]
+    return drops.mean() / drops.std()
+
+
 def failure_rate(trials, summarizers, score=None):
-    shift = 0
-    if score:
-        column = SCORES.index(score)
-        shift = brentq(
-            lambda s: differences(score, s)[:, column].mean() - SD[column] / 2, 0, 2, xtol=1e-4
-        )
+    shift = brentq(lambda s: effect_size(score, s) - 0.5, 0, 2, xtol=1e-5) if score else 0
     random, failures = np.random.default_rng(1), 0
     for _ in range(trials):
         drawn = {str(n): draw(random, DOCUMENTS, score, shift) for n in range(summarizers)}
@@ -102,11 +103,11 @@ def failure_rate(trials, summarizers, score=None):
 
 
 if __name__ == "__main__":
-    trials = int(sys.argv[1]) if sys.argv[1:] else 4000
+    trials = int(sys.argv[1]) if sys.argv[1:] else 6000
     print("Rules:", "; ".join(f"{name}: {rules[0]}" for name, rules in GATE.items()))
     for count in (1, 6):
         print(f"Unchanged, {count} summarizer(s): fails {failure_rate(trials, count)}", flush=True)
-    for score in SCORES[:2]:
+    for score in SCORES:
         print(
             f"Half an SD lower in {score}: fails {failure_rate(trials // 2, 1, score)}", flush=True
         )

@@ -14,8 +14,9 @@ COLLAPSING_SCORES = ("fact_recall", "faithfulness")
 _FEWEST_ITEMS = 3
 _FEWEST_DOCUMENTS = 2
 _SHARE_OF_DOCUMENTS = 0.05
-# The part of the gate's false alarms that collapses may use, over all the suite's checks.
-_CHANCE = 0.004
+# The part of the gate's false alarms that collapses may use, over all the suite's checks. It is
+# set low because the facts of one summary go together more often than the estimate assumes.
+_CHANCE = 0.001
 
 
 def _items_kept(series: Series, document: str) -> float:

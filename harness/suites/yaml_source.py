@@ -11,6 +11,8 @@ from sumgate.harness.errors import InputError
 MAX_CHARACTERS = 1_000_000
 MAX_DEPTH = 40
 MAX_VALUES = 200_000
+# Text copied from a web page may have no-break spaces where YAML needs plain ones.
+_PASTED_SPACES = re.compile(r"^[ \u00a0]+|(?<=[:,-])\u00a0+", re.MULTILINE)
 _MERGE = "tag:yaml.org,2002:merge"
 
 
@@ -40,6 +42,7 @@ class YamlSource:
                 f"{name} is longer than {MAX_CHARACTERS:,} characters. "
                 "Move documents and prompts into files of their own."
             )
+        text = _PASTED_SPACES.sub(lambda spaces: " " * len(spaces[0]), text)
         try:
             self._check_size(text)
             loader = _Loader(text)

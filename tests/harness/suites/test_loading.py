@@ -125,6 +125,10 @@ def test_a_suite_as_windows_saves_it(encoding):
     )
 
 
+def test_a_suite_pasted_from_a_web_page():
+    assert list(loaded(GOOD.replace(" ", "\u00a0")).summarizers) == ["ours"]
+
+
 def test_templates_are_sandboxed_and_documents_stay_text(serve):
     server = serve()
     text = "{{ 7*7 }} {name} <|endoftext|>"
