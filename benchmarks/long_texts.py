@@ -42,11 +42,8 @@ def markov():
         text, options = first_words(BOOK, words), ("--kind", "markov_cluster")
         return measured(f"markov_cluster, {words:,} words", "book.txt", text, "summarize", *options)
 
-    (start_up, _), (tenth, first), (_, again), (whole, _) = map(
-        summarize, (900, 9000, 9000, 90_000)
-    )
-    print(f"Ten times the text takes {whole / tenth:.1f} times as long")
-    print(f"Beyond the first 900 words, 11 times: {(whole - start_up) / (tenth - start_up):.1f}")
+    (tenth, first), (_, again), (whole, _) = map(summarize, (9000, 9000, 90_000))
+    print(f"Ten times the text takes {whole / tenth:.1f} times as long, start-up included")
     print(f"The same seed gives the same summary: {first == again}")
 
 

@@ -10,7 +10,7 @@ from sumgate.harness.gate.checks import MEASURED, REQUIRED_FACTS, list_checks
 from sumgate.harness.gate.drops import Paired, check_evidence, check_mean_drop, check_turned_null
 from sumgate.harness.gate.losses import COLLAPSING_SCORES, check_collapses, check_required
 from sumgate.harness.gate.series import BAD_OUTPUT_INFO, Finding, Series
-from sumgate.harness.progress import plural, some_of
+from sumgate.harness.progress import plural
 from sumgate.harness.records.rules import BY_SEVERITY, Check, Comparison, Outcome
 from sumgate.harness.records.runs import Run, by_document
 from sumgate.harness.records.scores import FACT_SCORES, Result
@@ -145,7 +145,7 @@ def _reason(run: Run, checks: list[Check], verdict: Outcome) -> str:
     if not run.gate:
         return f"Everything was measured on {documents}. The suite has no gate."
     if partly := sorted({score for r in run.results for score in r.reasons if score in run.gate}):
-        return f"Every rule holds on {documents}; {some_of(partly)} does not apply to them all."
+        return f"Every rule holds on {documents} (some have no {' or '.join(partly)})."
     return f"Every rule holds on {documents}."
 
 
