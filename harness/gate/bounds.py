@@ -43,12 +43,14 @@ def _describe_mean(series: Series, mean: float) -> str:
     return f"The share of bad outputs is {number(mean)} ({kinds} of {statuses.total():,})"
 
 
-def check_bounds(series: Series, rule: Rule) -> Iterator[Finding]:
+def check_bounds(series: Series, rule: Rule, dropped: tuple[str, ...]) -> Iterator[Finding]:
+    """A mean on the bad side is blamed on the documents that `dropped` most, if any did."""
     for name, sign, side in (("min", 1, "below"), ("max", -1, "above")):
         limit, means = getattr(rule, name), series.extreme(high=sign > 0)
         if limit is not None and means and sign * (limit - fmean(means.values())) > ROUNDING:
             reason = f"{_describe_mean(series, fmean(means.values()))}, {side} {name} {limit:g}."
-            yield Finding("fail", reason, _beyond(series.means, limit, sign))
+            blamed = dropped if sign == series.sign else ()
+            yield Finding("fail", reason, blamed or _beyond(series.means, limit, sign))
         limit = getattr(rule, f"each_{name}")
         if limit is not None:
             pick = min if sign > 0 else max

@@ -63,7 +63,7 @@ class _Case:
                 yield from check_obtained(self._series(self.results, score), gated=False)
         if self.rule is None:
             return
-        yield from check_bounds(self.series, self.rule)
+        yield from check_bounds(self.series, self.rule, self.paired.worst)
         yield from check_readable(self.series)
         yield from check_turned_null(self.paired)
         if self.may_collapse:

@@ -50,7 +50,7 @@ def test_it_opens_with_the_finding_and_shows_length_beside_recall():
 def test_bars_show_observed_shares_and_not_the_penalised_estimates():
     figure = position_files(run_of(texts(), {"s": NO_MIDDLE}))["positions-thirds-1.svg"]
 
-    assert " ".join(words_in(figure)[1:11]) == "s beginning 100% b middle 0% a end 100% b"
+    assert " ".join(words_in(figure)[1:11]) == "s beginning 100% a middle 0% b end 100% a"
 
 
 def test_a_grid_has_figures_for_each_length_and_a_heat_map():

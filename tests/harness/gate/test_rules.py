@@ -110,6 +110,11 @@ def test_bounds(rule, verdict):
     assert gate(None, [0.2, 0.8], **rule).verdict == verdict
 
 
+def test_the_worst_documents_are_those_that_dropped_most():
+    run = gate([0.1, 0.9, 0.6, 0.7], [0, 0.1, 0.1, 0.1], min=0.5, max_drop=0.1)
+    assert run.checks[0].worst == ("d1", "d3", "d2")
+
+
 def test_a_missing_row_is_an_error_and_not_an_improvement():
     run = gate([0.9, 0.9, 0.3], [0.9, 0.9, ERROR], max_drop=0.1)
     assert (run.verdict, run.checks[0].mean, run.checks[0].comparison) == ("error", None, None)
