@@ -7,6 +7,8 @@ from sumgate.harness.errors import InputError
 EXTRA_MODULES = {
     "local": ("torch", "transformers", "sentence_transformers", "sklearn", "spacy"),
     "files": ("pyarrow", "pypdf", "python_calamine", "docx", "selectolax"),
+    "cluster": ("distributed", "cloudpickle", "cryptography"),
+    "deepeval": ("deepeval",),
 }
 
 
