@@ -3,7 +3,7 @@
 import asyncio
 import gc
 import threading
-from collections.abc import Callable, Hashable
+from collections.abc import Awaitable, Callable, Hashable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AsyncExitStack
 from typing import Any, Self, TypeVar, cast
@@ -13,19 +13,38 @@ from sumgate.harness.progress import say
 from sumgate.harness.store import Store, cache_folder
 
 _Value = TypeVar("_Value")
+Work = Callable[..., Awaitable[_Value]]
+"""A function whose last parameter is the runtime of the process that it runs in."""
+Models = dict[tuple[Hashable, ...], Any]
+
+
+class WorkerLostError(Exception):
+    """The worker went away before it answered."""
 
 
 class Runtime:
-    def __init__(self, name: str = "", *, resume: bool = False, budget: Budget | None = None):
-        self.store = Store(cache_folder(), say)
+    def __init__(
+        self,
+        name: str = "",
+        *,
+        resume: bool = False,
+        budget: Budget | None = None,
+        models: Models | None = None,
+        store: Store | None = None,
+    ) -> None:
+        """Local models are kept in `models`, which a later run may be given too."""
+        self.store = store or Store(cache_folder(), say)
         self.resumed = self.store.begin(name, resume=resume)
         self.ledger = Ledger(budget or Budget())
         self.cleanup = AsyncExitStack()
         self.closing = threading.Event()
         """Long local work checks this, so that Ctrl-C need not wait for it."""
         self._shared: dict[Hashable, Any] = {}
+        self._kept: Models = {} if models is None else models
+        self.models: Models = {}
+        """Those that this run has used."""
         # One thread: torch already uses every core, and its tokenizers are not thread-safe.
-        self._worker = ThreadPoolExecutor(1, thread_name_prefix="sumgate")
+        self._thread = ThreadPoolExecutor(1, thread_name_prefix="sumgate")
 
     def shared(self, key: Hashable, make: Callable[[], _Value]) -> _Value:
         """The run's one instance of something costly."""
@@ -33,15 +52,43 @@ class Runtime:
             self._shared[key] = make()
         return cast(_Value, self._shared[key])
 
+    def model(self, key: tuple[Hashable, ...], load: Callable[[], _Value]) -> _Value:
+        """A local model. It may outlive the run, so the key must name its version."""
+        if key not in self._kept:
+            self._kept[key] = load()
+        return cast(_Value, self.models.setdefault(key, self._kept[key]))
+
     def release(self, kind: str) -> None:
-        """Let go of what was shared under keys that start with `kind`."""
-        for key in [key for key in self._shared if isinstance(key, tuple) and key[0] == kind]:
-            del self._shared[key]
+        """Let go of the models whose keys start with `kind`."""
+        for key in [key for key in self.models if key[0] == kind]:
+            del self.models[key], self._kept[key]
             gc.collect()
 
     async def compute(self, function: Callable[[], _Value]) -> _Value:
         """Do local work without holding up the requests in flight."""
-        return await asyncio.get_running_loop().run_in_executor(self._worker, function)
+        return await asyncio.get_running_loop().run_in_executor(self._thread, function)
+
+    # On a cluster these four decide where work is done, and pickle it. Otherwise it is done here.
+
+    async def on_a_worker(self, work: Work[_Value], *arguments: Any) -> _Value:
+        """If that worker is lost, another does it."""
+        return await work(*arguments, self)
+
+    async def on_a_worker_once(self, work: Work[_Value], *arguments: Any) -> _Value:
+        """For work that is paid for. If the worker is lost, this raises `WorkerLostError`."""
+        return await work(*arguments, self)
+
+    async def on_every_worker(self, work: Work[None], *arguments: Any) -> None:
+        """Also on those that join later, before they get other work."""
+        await work(*arguments, self)
+
+    async def centrally(self, work: Work[_Value], *arguments: Any) -> _Value:
+        """In the process that holds the cache, the budget and the concurrency limits."""
+        return await work(*arguments, self)
+
+    @property
+    def workers(self) -> int:
+        return 1
 
     def stop_if_closing(self) -> None:
         if self.closing.is_set():
@@ -53,6 +100,7 @@ class Runtime:
     async def __aexit__(self, *_: object) -> None:
         self.closing.set()
         await self.cleanup.aclose()
-        self._worker.shutdown(cancel_futures=True)
+        self._thread.shutdown(cancel_futures=True)
         self._shared.clear()
+        self.models, self._kept = {}, {}
         self.store.close()

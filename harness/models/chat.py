@@ -97,6 +97,9 @@ class ChatModel(ABC):
         self, request: Request, usable: Callable[[Reply], bool] = lambda _: True
     ) -> Reply:
         """Answer from the store if the cache rule allows. An unusable reply is not stored."""
+        return await self.runtime.centrally(_complete, self.settings, request, usable)
+
+    async def _stored_or_new(self, request: Request, usable: Callable[[Reply], bool]) -> Reply:
         store, fixed = self.runtime.store, self.settings.fixed
         asked = request.model_dump_json(exclude={"owner"} if fixed else None)
         key = digest(self._identity, asked)
@@ -127,6 +130,12 @@ class ChatModel(ABC):
         """How many more tokens of text the prompt can take, with space left for the reply."""
         reply = self.settings.reply_limit or min(request.reply_tokens, self.context // 3)
         return int((self.context - reply - self.prompt_tokens(request)) / 1.1)
+
+
+async def _complete(
+    settings: ModelSettings, request: Request, usable: Callable[[Reply], bool], runtime: Runtime
+) -> Reply:
+    return await chat_model(settings, runtime)._stored_or_new(request, usable)
 
 
 def require_model(settings: ModelSettings) -> None:

@@ -20,8 +20,12 @@ def _variable(name: str, settings: ModelSettings) -> str:
     return value
 
 
+def key_variable(settings: ModelSettings) -> str | None:
+    """`OPENAI_API_KEY` goes only to the SDK's own address, unless `api_key_env` names it."""
+    return settings.api_key_env or (None if settings.base_url else "OPENAI_API_KEY")
+
+
 class Credentials(NamedTuple):
-    key_variable: str | None
     key: str | None
     headers: dict[str, str]
     withheld: list[str]
@@ -29,8 +33,7 @@ class Credentials(NamedTuple):
 
     @classmethod
     def of(cls, settings: ModelSettings) -> "Credentials":
-        """`OPENAI_API_KEY` goes only to the SDK's own address, unless `api_key_env` names it."""
-        variable = settings.api_key_env or (None if settings.base_url else "OPENAI_API_KEY")
+        variable = key_variable(settings)
         key = _variable(variable, settings) if variable else None
         headers = {
             name: _VARIABLE.sub(lambda match: _variable(match[1], settings), value)
@@ -50,7 +53,7 @@ class Credentials(NamedTuple):
             ambient += ["OpenAI-Organization", "OpenAI-Project"]
             ambient += [line.partition(":")[0].strip() for line in custom if ":" in line]
         own = {name.lower() for name in headers}
-        return cls(variable, key, headers, [name for name in ambient if name.lower() not in own])
+        return cls(key, headers, [name for name in ambient if name.lower() not in own])
 
     @property
     def secrets(self) -> list[str]:

@@ -44,15 +44,19 @@ class Embedder(Record):
         return cannot_read(self.model, MULTILINGUAL, *texts)
 
     def embed(self, texts: Sequence[str], runtime: Runtime) -> NDArray[np.float32]:
-        """A unit vector a text. Call it on the runtime's worker thread."""
+        """A unit vector a text. Call it on the runtime's own thread."""
         known: dict[str, NDArray[np.float32]] = runtime.shared((self, "vectors"), dict)
         if len(known) > _REMEMBERED_TEXTS:
             known.clear()
+
+        def load() -> Any:
+            return runtime.model((self, self.label), self._load)
+
         new = sorted(set(texts) - known.keys(), key=lambda text: (len(text), text))
         for start in range(0, len(new), _TEXTS_AT_ONCE):
             runtime.stop_if_closing()
             batch = new[start : start + _TEXTS_AT_ONCE]
-            vectors = self._encode(batch, runtime.shared((self, "model"), self._load))
+            vectors = self._encode(batch, runtime.shared((self, "model"), load))
             known.update(zip(batch, vectors, strict=True))
         return np.array([known[text] for text in texts])
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from sumgate.harness.models.hub import best_device, loading
+from sumgate.harness.models.hub import best_device, loading, version_of
 from sumgate.harness.records.scores import ENGLISH_ONLY
 from sumgate.harness.runtime import Runtime
 from sumgate.harness.text.chunks import chunk_texts
@@ -37,22 +37,28 @@ def position_limit(tokenizer: Any, config: Any) -> int:
     return int(min(tokenizer.model_max_length, positions if positions > 0 else 512))
 
 
+def _load(name: str, head: str, options: dict[str, Any]) -> tuple[Any, Any]:
+    with loading(name) as version:
+        import transformers
+
+        from sumgate.harness.models.speedups import speed_up
+
+        tokenizer = transformers.AutoTokenizer.from_pretrained(
+            name, split_special_tokens=True, **version
+        )
+        model = getattr(transformers, head).from_pretrained(
+            name, dtype="float32", **version, **options
+        )
+        speed_up(model.to(best_device()).eval())
+    return tokenizer, model
+
+
 class Encoder:
-    """Use it on the runtime's worker thread only."""
+    """Use it on the runtime's own thread only."""
 
     def __init__(self, name: str, head: str, runtime: Runtime, **options: Any) -> None:
-        with loading(name) as version:
-            import transformers
-
-            from sumgate.harness.models.speedups import speed_up
-
-            self.tokenizer: Any = transformers.AutoTokenizer.from_pretrained(
-                name, split_special_tokens=True, **version
-            )
-            self.model: Any = getattr(transformers, head).from_pretrained(
-                name, dtype="float32", **version, **options
-            )
-            speed_up(self.model.to(best_device()).eval())
+        key = (Encoder, version_of(name), head, *options.items())
+        self.tokenizer, self.model = runtime.model(key, lambda: _load(name, head, options))
         self.limit = position_limit(self.tokenizer, self.model.config)
         self._runtime = runtime
 

@@ -88,18 +88,21 @@ def _register_component() -> None:
 
 
 def entity_pipeline(model: str, runtime: Runtime) -> Any:
-    """Call it on the runtime's worker thread."""
+    """Call it on the runtime's own thread."""
+
+    import spacy
 
     def load() -> Any:
-        import spacy
+        with loading(model, on_hub=False):
+            return spacy.load(model)
 
+    def assemble() -> Any:
         if _is_spacy_model(model):
-            with loading(model, on_hub=False):
-                return spacy.load(model)
+            return runtime.model(("spacy", recogniser_label(model)), load)
         _register_component()
         nlp = spacy.blank("xx")
         nlp.meta["sumgate_encoder"] = Encoder(model, "AutoModelForTokenClassification", runtime)
         nlp.add_pipe("sumgate_token_classifier", name="ner")
         return nlp
 
-    return runtime.shared(("entities", model), load)
+    return runtime.shared(("entities", model), assemble)

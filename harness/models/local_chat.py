@@ -7,10 +7,10 @@ import time
 import uuid
 from dataclasses import dataclass
 from functools import cached_property, partial
-from typing import Any
+from typing import Any, cast
 
 from sumgate.harness.errors import InputError, MeasurementError
-from sumgate.harness.models.chat import ChatModel, Reply, Request, read_reply
+from sumgate.harness.models.chat import ChatModel, Reply, Request, chat_model, read_reply
 from sumgate.harness.models.hub import best_device, loading
 from sumgate.harness.models.prices import cost_of
 from sumgate.harness.models.settings import ModelSettings
@@ -110,6 +110,9 @@ class LocalChat(ChatModel):
         return tokens
 
     async def _generate(self, request: Request) -> Reply:
+        return await self.runtime.on_a_worker(_generate_here, self.settings, request)
+
+    async def _enqueue(self, request: Request) -> Reply:
         prompt = self._encode(request)
         if len(prompt) >= self.context:
             note = f"the prompt has {len(prompt):,} tokens, and the context is {self.context:,}"
@@ -156,8 +159,8 @@ class LocalChat(ChatModel):
         from sumgate.harness.models.decoding import Row, decode
 
         settings = self.settings
-        weights = (WEIGHTS, settings.model, settings.revision, settings.dtype, settings.device)
-        model, tokenizer = self.runtime.shared(weights, self._load)
+        weights = (WEIGHTS, self._identity["revision"], settings.dtype, settings.device)
+        model, tokenizer = self.runtime.model(weights, self._load)
         ends = model.generation_config.eos_token_id
         stops = {tokenizer.eos_token_id, *(ends if isinstance(ends, list) else [ends])}
         started = time.monotonic()
@@ -193,6 +196,10 @@ class LocalChat(ChatModel):
             for waiting in batch
         ]
         decode(model, rows, float(settings.temperature or 0), settings.top_p)
+
+
+async def _generate_here(settings: ModelSettings, request: Request, runtime: Runtime) -> Reply:
+    return await cast(LocalChat, chat_model(settings, runtime))._enqueue(request)
 
 
 def _deliver(future: asyncio.Future[Reply], reply: Reply) -> None:

@@ -1,40 +1,36 @@
-"""Any OpenAI-compatible server, through the official SDK."""
+"""Any OpenAI-compatible server: retries, the concurrency limit, the budget, and overflows."""
 
 import asyncio
+import os
 import random
 import time
 from typing import Any
 from urllib.parse import urlsplit
 
-import httpx2
-import openai
-
 from sumgate.harness.errors import CallError, InputError, MeasurementError
 from sumgate.harness.models.budget import BudgetSpentError, Spend
 from sumgate.harness.models.chat import ChatModel, Reply, Request, read_reply
-from sumgate.harness.models.completion import Completion
-from sumgate.harness.models.credentials import Credentials
+from sumgate.harness.models.credentials import key_variable
 from sumgate.harness.models.prices import cost_of
 from sumgate.harness.models.server_errors import (
-    Kind,
+    Answer,
+    NoAnswer,
+    Outcome,
+    Rejection,
     blames_reply_limit,
-    classify,
-    message_in,
-    retry_after,
 )
 from sumgate.harness.models.server_request import ReplyLimit, RequestSettings, reply_limit
 from sumgate.harness.models.settings import ModelSettings
 from sumgate.harness.models.throttle import Throttle
-from sumgate.harness.privacy import scrub
 from sumgate.harness.records.summaries import Call
-from sumgate.harness.runtime import Runtime
+from sumgate.harness.runtime import Runtime, WorkerLostError
 
 FIRST_BACKOFF_SECONDS = 0.5
 _LONGEST_BACKOFF_SECONDS = 20
 _LONGEST_RETRY_AFTER_SECONDS = 300
 _GIVE_UPS_IN_A_ROW = 20
 _KEPT_OPENING_TOKENS = 5
-_CANNOT_CONNECT = (httpx2.ConnectError, httpx2.ConnectTimeout, httpx2.ProxyError)
+_OPENAI = "https://api.openai.com/v1"
 
 
 class _TryAgainError(Exception):
@@ -51,6 +47,16 @@ class _LimitTooLargeError(Exception):
     """The server cannot write that much, so the limit holds without being sent."""
 
 
+async def _send(
+    settings: ModelSettings, messages: list[dict[str, str]], sent: dict[str, Any], runtime: Runtime
+) -> Outcome:
+    # The SDK takes most of a second to import, which a resumed run can do without.
+    from sumgate.harness.models.server_connection import Connection
+
+    key = (Connection, settings.model_dump_json())
+    return await runtime.shared(key, lambda: Connection(settings, runtime)).post(messages, sent)
+
+
 class ServerChat(ChatModel):
     def __init__(self, settings: ModelSettings, runtime: Runtime) -> None:
         super().__init__(settings, runtime)
@@ -59,19 +65,7 @@ class ServerChat(ChatModel):
                 f"The budget is in money, but the price of {settings.name} is not known. Give the "
                 "model `price: {input: DOLLARS, output: DOLLARS}`, per million tokens."
             )
-        self._credentials = Credentials.of(settings)
-        self._client = openai.AsyncOpenAI(
-            base_url=settings.base_url,
-            api_key=self._credentials.key or "none",
-            max_retries=0,
-            timeout=openai.Timeout(None, connect=10),
-            # A redirect would send the documents to a server that the suite does not name.
-            http_client=openai.DefaultAsyncHttpxClient(follow_redirects=False),
-        )
-        runtime.cleanup.push_async_callback(self._client.close)
-        withheld = dict.fromkeys(self._credentials.withheld, openai.Omit())
-        self._headers: dict[str, str | openai.Omit] = {**withheld, **self._credentials.headers}
-        address = urlsplit(str(self._client.base_url))
+        address = urlsplit(settings.base_url or os.environ.get("OPENAI_BASE_URL", _OPENAI))
         self._where = f"{settings.name} at {address.netloc.rpartition('@')[2]}{address.path}"
         self._request_settings = RequestSettings(self)
         self._throttle = Throttle(settings.concurrency)
@@ -89,7 +83,7 @@ class ServerChat(ChatModel):
                     reply = await self._attempt(request, send_limit=send_limit)
             except _LimitTooLargeError:
                 send_limit = False
-            except _AdaptedError:
+            except (_AdaptedError, WorkerLostError):
                 continue
             except _TryAgainError as error:
                 failures += 1
@@ -136,28 +130,26 @@ class ServerChat(ChatModel):
         sent = self._request_settings.of(request, limit.tokens)
         async with ledger.charge(most) as charge:
             started = time.monotonic()
-            try:
-                completion, request_id = await self._post(request, sent)
-            except openai.APIStatusError as error:
-                self._has_answered = True
-                kind = classify(error.status_code, error.response.text)
-                if kind == "truncated":  # the model wrote up to the limit, so the charge stands
+            answer = await self._post(request, sent)
+            if isinstance(answer, Rejection):
+                if answer.kind == "truncated":  # it wrote up to the limit, so the charge stands
                     self._raise_if_cut_for_budget(limit)
                 else:
                     charge.tokens, charge.cost = 0, 0
-                if limit.tokens and blames_reply_limit(error.response.text):
-                    raise _LimitTooLargeError from None
-                return self._after_error(error, kind, request, sent, started)
+                if limit.tokens and blames_reply_limit(answer.body):
+                    raise _LimitTooLargeError
+                return self._after_error(answer, request, sent, started)
+            completion = answer.completion
             counts = completion.token_counts
             call = Call(
                 model=completion.model or self.settings.model,
                 prompt_hash=request.prompt_hash,
-                request_id=request_id or completion.id,
+                request_id=answer.request_id or completion.id,
                 sent=sent | dict.fromkeys(sent.keys() & {"response_format"}, "json_schema"),
                 prompt_tokens=counts[0] if counts else None,
                 completion_tokens=counts[1] if counts else None,
                 cost=cost_of(self.settings, *counts) if counts else None,
-                seconds=time.monotonic() - started,
+                seconds=answer.seconds,
             )
             if counts:
                 charge.tokens, charge.cost = sum(counts), call.cost or 0
@@ -173,31 +165,13 @@ class ServerChat(ChatModel):
         if unit := limit.lowered_for:
             raise BudgetSpentError(unit, getattr(self.runtime.ledger.budget, unit))
 
-    async def _post(self, request: Request, sent: dict[str, Any]) -> tuple[Completion, str | None]:
-        body = {"model": self.settings.model, "messages": request.messages, **sent}
-        try:
-            # The SDK's own timeout is for each read, so a trickling reply would never meet it.
-            async with asyncio.timeout(self.settings.timeout):
-                response = await self._client.post(
-                    "/chat/completions",
-                    cast_to=httpx2.Response,
-                    body=body | self.settings.extra_body,
-                    options={"headers": self._headers},
-                )
-        except TimeoutError:
-            raise _TryAgainError(f"no reply within {self.settings.timeout:g} s") from None
-        except openai.APIConnectionError as error:
-            said = scrub(str(error.__cause__ or "") or error.message, (), self._credentials.secrets)
-            connected = not isinstance(error.__cause__, _CANNOT_CONNECT)
-            raise _TryAgainError(f"the connection failed: {said}", connected=connected) from None
+    async def _post(self, request: Request, sent: dict[str, Any]) -> Answer | Rejection:
+        outcome = await self.runtime.on_a_worker_once(_send, self.settings, request.messages, sent)
+        if isinstance(outcome, NoAnswer):
+            self._has_answered |= outcome.replied
+            raise _TryAgainError(outcome.cause, connected=outcome.connected)
         self._has_answered = True
-        try:
-            completion = Completion.model_validate(response.json())
-        except (ValueError, RecursionError):
-            raise _TryAgainError("the reply holds no chat completion") from None
-        if completion.was_aborted:
-            raise _TryAgainError("the server aborted the reply")
-        return completion, response.headers.get("x-request-id")
+        return outcome
 
     def _sign_of_overflow(self, request: Request, reply: Reply, read: int | None) -> str | None:
         context = self.settings.context
@@ -215,29 +189,21 @@ class ServerChat(ChatModel):
         return None
 
     def _after_error(
-        self,
-        error: openai.APIStatusError,
-        kind: Kind,
-        request: Request,
-        sent: dict[str, Any],
-        started: float,
+        self, rejection: Rejection, request: Request, sent: dict[str, Any], started: float
     ) -> Reply:
-        said = message_in(error.body) or error.response.text
-        said = scrub(said, request.texts, self._credentials.secrets)
-        cause = f"HTTP {error.status_code}: {said.rstrip('.')}"
-        cause += f", request {error.request_id}" if error.request_id else ""
+        kind, cause, body, wait = rejection
         if kind == "overflow" or kind == "truncated" or kind == "refused":
             return Reply(status=kind, note=cause)
         if kind == "rate":
             self._throttle.rate_limited(started)
         if kind in ("rate", "passing"):
-            if error.response.headers.get("x-should-retry") == "false":
+            if wait is None:
                 raise self._given_up(cause, request)
-            raise _TryAgainError(cause, retry_after(error.response.headers))
+            raise _TryAgainError(cause, wait)
         if kind == "rejected":
-            adapted = self._request_settings.adapt(sent, error.response.text)
+            adapted = self._request_settings.adapt(sent, body)
             raise _AdaptedError if adapted else self._given_up(cause, request)
-        variable = self._credentials.key_variable
+        variable = key_variable(self.settings)
         fix = {
             "key": f"Check the key in {variable}" if variable else "Name its key in `api_key_env`",
             "quota": "Add credit or raise the quota, then run again with --resume",

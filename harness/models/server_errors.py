@@ -1,15 +1,41 @@
-"""What an OpenAI-compatible server's error means."""
+"""What comes back from an OpenAI-compatible server, and what its errors mean."""
 
 import re
 import time
 from collections.abc import Mapping
 from email.utils import parsedate_to_datetime
-from typing import Literal
+from typing import Literal, NamedTuple
+
+from sumgate.harness.models.completion import Completion
 
 Kind = Literal[
     "rate", "passing", "overflow", "truncated", "refused", "key", "quota", "model", "moved",
     "rejected",
 ]  # fmt: skip
+
+
+class Answer(NamedTuple):
+    completion: Completion
+    request_id: str | None
+    seconds: float
+
+
+class NoAnswer(NamedTuple):
+    cause: str
+    connected: bool = True
+    replied: bool = False
+
+
+class Rejection(NamedTuple):
+    kind: Kind
+    cause: str
+    body: str
+    """May quote the prompt, so it is searched and never shown."""
+    wait: float | None
+    """Before another try. None if the server says not to try again."""
+
+
+Outcome = Answer | NoAnswer | Rejection
 
 _OVERFLOW = re.compile(
     r"context[_ ]length|context[_ ]size|context window|maximum model length|max.model.len"

@@ -11,16 +11,18 @@ from sumgate.harness.records.summaries import Summary
 from sumgate.harness.runner.preparing import with_facts
 from sumgate.harness.runner.scoring import measure
 from sumgate.harness.runner.summarizing import make_summary
-from sumgate.harness.runtime import Runtime
+from sumgate.harness.runtime import Models, Runtime
 from sumgate.harness.summarizer import Job, Summarizer
 from sumgate.harness.text.words import is_blank
 
 
-async def score_rows(rows: Sequence[tuple[Document, str]], rulers: Sequence[Ruler]) -> list[Result]:
+async def score_rows(
+    rows: Sequence[tuple[Document, str]], rulers: Sequence[Ruler], models: Models | None = None
+) -> list[Result]:
     for ruler in rulers:
         ruler.metric.require()
     documents = [document for document, _ in rows]
-    async with Runtime() as runtime:
+    async with Runtime(models=models) as runtime:
         for metric in (ruler.metric for ruler in rulers if isinstance(ruler.metric, FactRecall)):
             documents = [p.document for p in await with_facts(documents, metric.judge, {}, runtime)]
         samples = [Sample(d, summary) for d, (_, summary) in zip(documents, rows, strict=True)]
