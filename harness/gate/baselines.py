@@ -9,6 +9,8 @@ from sumgate.harness.files import read_bytes
 from sumgate.harness.records.baselines import Baseline
 from sumgate.harness.records.storage import parse_baseline
 
+_CHECKSUM_LINE = '^ "checksum": "[0-9a-f]{24}",'
+
 
 class Chosen(NamedTuple):
     baseline: Baseline | None
@@ -27,9 +29,7 @@ def _git(folder: Path, *arguments: str) -> subprocess.CompletedProcess[bytes]:
         raise InputError(f"--baseline-ref needs git, which cannot be run: {error}.") from None
 
 
-def _read_from_git(path: Path, ref: str) -> Baseline | None:
-    path = path.resolve()
-    folder = next(parent for parent in path.parents if parent.is_dir())
+def _commit(folder: Path, ref: str) -> str:
     commit = _git(folder, "rev-parse", "--verify", "--end-of-options", f"{ref}^{{commit}}")
     if commit.returncode:
         said = commit.stderr.decode(errors="replace").strip().partition("\n")[0]
@@ -37,13 +37,26 @@ def _read_from_git(path: Path, ref: str) -> Baseline | None:
             f"git finds no commit `{ref}` from {folder} ({said}). Check the name, and fetch it "
             "first: CI checkouts often have only the pull request's own commit."
         )
-    address = f"{commit.stdout.decode().strip()}:./{path.relative_to(folder).as_posix()}"
+    return commit.stdout.decode().strip()
+
+
+def _has_no_baselines(path: Path, ref: str) -> bool:
+    """By content and anywhere in the tree, so that a moved baseline does not count as a first."""
+    folder = path.resolve().parent
+    found = _git(folder, "grep", "-qIE", _CHECKSUM_LINE, _commit(folder, ref), "--", ":/")
+    return found.returncode == 1 and not found.stderr
+
+
+def _read_from_git(path: Path, ref: str) -> Baseline | None:
+    path = path.resolve()
+    folder = next(parent for parent in path.parents if parent.is_dir())
+    address = f"{_commit(folder, ref)}:./{path.relative_to(folder).as_posix()}"
     shown = _git(folder, "cat-file", "blob", address)
     return None if shown.returncode else parse_baseline(shown.stdout, f"{path.name} at {ref}")
 
 
 def choose_baseline(path: Path, ref: str | None) -> Chosen:
-    """With `ref`, the file counts only if it records a reason that the one at `ref` lacks."""
+    """With `ref`, the file counts only if it records a new reason, or is the project's first."""
     own = read_baseline(path)
     if ref is None:
         return Chosen(own, str(path))
@@ -52,6 +65,8 @@ def choose_baseline(path: Path, ref: str | None) -> Chosen:
     if own and (new := [entry.reason for entry in own.reasons if entry not in known]):
         notice = f"This change replaces the baseline of {ref}. The reason given: {'; '.join(new)}"
         return Chosen(own, str(path), (notice,))
+    if own and trusted is None and _has_no_baselines(path, ref):
+        return Chosen(own, str(path), (f"{ref} has no baseline yet, so this change's was used.",))
     if own and trusted and own.checksum != trusted.checksum:
         notice = f"{path.name} differs from the one at {ref} and gives no new reason, so the one "
         return Chosen(trusted, f"{path} at {ref}", (f"{notice}at {ref} was used.",))
