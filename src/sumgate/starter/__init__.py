@@ -1,66 +1,86 @@
-"""`sumgate init`: a first suite that passes with what is installed."""
+"""`sumgate init`: a first suite, and on request the workflows that run it."""
 
-import json
+import os
+from contextlib import suppress
 from pathlib import Path
 
 from sumgate import api
-from sumgate.generators.design import Design
-from sumgate.generators.offline import generate_offline
 from sumgate.harness.errors import InputError
-from sumgate.harness.extras import has_extra
-from sumgate.harness.files import write_atomically
-
-_SUITE = """\
-# Rows of id and text, with a reference or facts where you have them. CSV and folders work too.
-documents: documents.jsonl
-
-summarizers:
-  summary:
-    kind: stuff
-    # `extractive` picks sentences and ignores the prompt. Put your model here, such as
-    #   openai:gpt-4o-mini
-    #   {name: "openai:llama3.2", base_url: "http://localhost:11434/v1"}
-    # or gate your own code with `kind: python` and `function: "myapp:summarize"`.
-    model: extractive
-    prompt: prompts/summary.j2
-    max_words: 80
-
-gate:
-  rouge1_recall: {max_drop: 0.10}
-  words: {each_max: 120}
-"""
-_FACT_RULE = "  fact_recall: {max_drop: 0.10}\n"
-_PROMPT = """\
-{{ text }}
-
-Summarize the text above in at most {{ max_words }} words. Keep names, dates and amounts exact.
-"""
+from sumgate.harness.files import read_bytes, write_atomically
+from sumgate.harness.progress import say
+from sumgate.starter.github import github_files
+from sumgate.starter.nightly import NIGHTLY_FILE, nightly_suite
+from sumgate.starter.suite import BASELINE_FILE, SUITE_FILE, starter_files
 
 
-def _documents() -> str:
-    rows = []
-    for document in generate_offline(Design(texts=24, paragraphs=(4,), sentences=(4,))):
-        facts = [fact.text for fact in document.facts]
-        rows.append(
-            {"id": document.id, "text": document.text, "facts": facts, "reference": " ".join(facts)}
-        )
-    return "".join(json.dumps(row, ensure_ascii=False) + "\n" for row in rows)
+class _NewFiles:
+    """Remembers the files and folders that it makes, so that they can be taken back."""
 
+    def __init__(self) -> None:
+        self.files: list[Path] = []
+        self._folders: list[Path] = []
 
-def write_starter(folder: Path) -> list[Path]:
-    """Overwrites nothing."""
-    suite = folder / "summary.suite.yaml"
-    fact_rule = _FACT_RULE
-    if not has_extra("local"):
-        fact_rule = f"  # With the extra `local`, or with `judge: MODEL`:\n  #{_FACT_RULE[1:]}"
-    files = {
-        suite: _SUITE + fact_rule,
-        folder / "prompts/summary.j2": _PROMPT,
-        folder / "documents.jsonl": _documents(),
-    }
-    for path in (*files, folder / "summary.baseline.json"):
-        if path.exists():
-            raise InputError(f"{path} exists, and would be overwritten. Name another folder.")
-    for path, content in files.items():
+    def write(self, path: Path, content: str) -> None:
+        self._folders += [up for up in reversed(path.parents) if not os.path.lexists(up)]
         write_atomically(path, content)
-    return [*files, api.accept(suite)]
+        self.files.append(path)
+
+    def remove(self) -> None:
+        for path in reversed([*self._folders, *self.files]):
+            with suppress(OSError):
+                path.rmdir() if path in self._folders else path.unlink()
+
+
+def _suites_in(folder: Path) -> list[Path]:
+    """Those that pytest would find, the nearest first."""
+    found = []
+    for parent, folders, names in os.walk(folder):
+        folders[:] = [n for n in folders if not n.startswith(".") and n != "node_modules"]
+        found += [Path(parent, n) for n in names if n.endswith((".suite.yaml", ".suite.yml"))]
+    return sorted(found, key=lambda path: (len(path.parts), path))
+
+
+def _holds(path: Path, content: str) -> bool:
+    return os.path.isfile(path) and read_bytes(path) == content.encode()  # noqa: PTH113
+
+
+def _write_suite(folder: Path, files: dict[Path, str], new: _NewFiles) -> None:
+    """Files that are exactly ours are what an attempt left when it was killed."""
+    missing = {path: content for path, content in files.items() if not _holds(path, content)}
+    for path in (*missing, folder / BASELINE_FILE):
+        if os.path.lexists(path):
+            raise InputError(f"{path} exists, and would be overwritten. Name another folder.")
+    for path, content in missing.items():
+        new.write(path, content)
+    new.files.append(api.accept(folder / SUITE_FILE))
+
+
+def _write_workflows(folder: Path, new: _NewFiles) -> None:
+    suites = _suites_in(folder)
+    nightly = suites[0].with_name(NIGHTLY_FILE)
+    if not os.path.lexists(nightly):
+        new.write(nightly, nightly_suite(suites[0]))
+    for path, content in github_files(folder, suites, nightly).items():
+        if os.path.lexists(path):
+            say(f"Kept {path}, which exists. To have it written anew, remove it.")
+        else:
+            new.write(path, content)
+
+
+def write_starter(folder: Path, github: bool = False) -> list[Path]:
+    """Gives the files that it wrote. It overwrites none, and leaves none if it fails.
+
+    With `github`, a folder that already has a suite gets only what the workflows lack.
+    """
+    files, new = starter_files(folder), _NewFiles()
+    suite = folder / SUITE_FILE
+    unfinished = _holds(suite, files[suite]) and not os.path.lexists(folder / BASELINE_FILE)
+    try:
+        if not github or unfinished or not _suites_in(folder):
+            _write_suite(folder, files, new)
+        if github:
+            _write_workflows(folder, new)
+    except BaseException:
+        new.remove()
+        raise
+    return new.files

@@ -1,0 +1,70 @@
+"""What a machine must have to run some suites."""
+
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from pydantic import BaseModel
+
+from sumgate import api
+from sumgate.harness.datasets import DocumentFiles
+from sumgate.harness.datasets.paths import find_files
+from sumgate.harness.errors import InputError
+from sumgate.harness.metrics.custom import FunctionMetric
+from sumgate.harness.models.embedder import Embedder
+from sumgate.harness.models.settings import ModelSettings
+from sumgate.summarizers.command import Command
+from sumgate.summarizers.python_function import PythonFunction
+
+_READ_BY_EXTRA = (".xlsx", ".xlsm", ".parquet", ".html", ".htm", ".pdf", ".docx")
+_DEFAULT_KEY = "OPENAI_API_KEY"
+
+
+class Needs(NamedTuple):
+    extras: list[str]
+    keys: list[str]
+    """Names of environment variables."""
+    own_code: bool
+
+
+def _within(settings: object) -> Iterator[BaseModel]:
+    if isinstance(settings, BaseModel):
+        yield settings
+        settings = list(vars(settings).values())
+    if isinstance(settings, list | tuple):
+        for each in settings:
+            yield from _within(each)
+
+
+def _extra_of(part: BaseModel, base: Path) -> str | None:
+    if isinstance(part, DocumentFiles):
+        with suppress(InputError):  # no such file among them
+            files = find_files(base / part.path, _READ_BY_EXTRA)
+            return "files" if files[0][0].suffix.lower() in _READ_BY_EXTRA else None
+    if isinstance(part, Embedder) or (isinstance(part, ModelSettings) and part.provider == "local"):
+        return "local"
+    return getattr(part, "extra", None)
+
+
+def _keys_of(model: ModelSettings) -> list[str]:
+    key = model.api_key_env or (None if model.base_url else _DEFAULT_KEY)
+    return [*filter(None, [key]), *re.findall(r"\$\{(\w+)\}", " ".join(model.headers.values()))]
+
+
+def needs_of(suites: Iterable[Path]) -> Needs:
+    parts: list[tuple[BaseModel, Path]] = []
+    for suite in map(api.load, suites):
+        used: list[object] = [*suite.sources, *suite.summarizers.values()]
+        used += [ruler.metric for ruler in suite.rulers]
+        if any(getattr(source, "model", None) for source in suite.sources):
+            used.append(suite.judge)  # it checks the texts that a model generates
+        parts += [(part, suite.base) for part in _within(used)]
+    servers = [p for p, _ in parts if isinstance(p, ModelSettings) and p.provider == "openai"]
+    return Needs(
+        extras=sorted({extra for part in parts if (extra := _extra_of(*part))}),
+        # With no server named, the usual key serves the user's own code, or the model to come.
+        keys=sorted({key for m in servers for key in _keys_of(m)}) if servers else [_DEFAULT_KEY],
+        own_code=any(isinstance(p, PythonFunction | Command | FunctionMetric) for p, _ in parts),
+    )

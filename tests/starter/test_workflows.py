@@ -1,0 +1,154 @@
+"""The workflows that `init --github` writes: linted, and run against a local origin."""
+
+import json
+import os
+import shutil
+import subprocess
+from contextlib import chdir
+from pathlib import Path
+
+import pytest
+import yaml
+
+import sumgate
+from sumgate.starter import write_starter
+from support.github_runner import Runner, git
+from support.samples import write_suite
+
+ODD = '-it\'s $(touch hit) `x` ${{ github.token }} #é [a]: "b"'
+PULL = "refs/pull/1/merge"
+
+
+@pytest.fixture
+def github(monkeypatch):
+    """The working directory becomes a clone of a repository that has one commit."""
+    git("init", "--bare", "-b", "main", "origin")
+    git("clone", "origin", "clone")
+    runner = Runner("origin", "runner")
+    monkeypatch.chdir("clone")
+    git("commit", "--allow-empty", "-m", "first")
+    git("push", "origin", "HEAD:main")
+    return runner
+
+
+def push(target="main"):
+    git("add", "-A")
+    git("commit", "--allow-empty", "-m", "change")
+    git("push", "--force", "origin", f"HEAD:refs/heads/{target}")
+
+
+def pull_request(github, **options):
+    push("change")
+    parents = ("-p", "origin/main", "-p", "HEAD")
+    merge = git("commit-tree", *parents, "-m", "merge", "HEAD^{tree}")
+    git("push", "--force", "origin", f"{merge}:{PULL}")
+    return github.run("gate", "pull_request", PULL, **options)
+
+
+def shorten(suite):
+    suite.write_text(suite.read_text().replace("max_words: 80", "max_words: 15"))
+
+
+@pytest.mark.parametrize("folder", ["suites", ODD, ODD.partition("[")[0]])
+def test_actionlint_finds_nothing(github, monkeypatch, folder):
+    if not (shutil.which("actionlint") and shutil.which("shellcheck")):
+        unavailable = pytest.fail if os.environ.get("CI") else pytest.skip
+        unavailable("This needs actionlint and shellcheck on PATH; conda-forge has both.")
+    if folder == ODD:  # and the templates' other branches
+        source = "git+https://example.com/sumgate.git@abc#subdirectory=a"
+        monkeypatch.setattr("sumgate.starter.github.installed_source", lambda: source)
+        Path(folder).mkdir()
+        with chdir(folder):
+            Path("requirements.txt").touch()
+            write_suite(summarizers={"ours": {"kind": "command", "command": "cat"}})
+    written = write_starter(Path(folder), github=True)[-2:]
+    done = subprocess.run(["actionlint", *written], capture_output=True, text=True)
+    assert (done.returncode, done.stdout + done.stderr) == (0, "")
+
+
+def test_only_the_job_that_runs_git_may_write_and_no_script_holds_an_expression(github):
+    jobs = {}
+    for path in write_starter(Path("suites"), github=True)[-2:]:
+        workflow = yaml.safe_load(path.read_text())
+        assert workflow["permissions"] == {"contents": "read"}
+        jobs |= workflow["jobs"]
+    assert [name for name, job in jobs.items() if "permissions" in job] == ["keep"]
+    assert "secrets." not in json.dumps(jobs["keep"])
+    scripts = [step.get("run", "") for job in jobs.values() for step in job["steps"]]
+    assert "${{" not in "".join(scripts)
+
+
+def test_the_gate_passes_the_first_pull_request_and_fails_a_worse_one(github):
+    Path("my app").mkdir()
+    with chdir("my app"):
+        write_starter(Path("our suites"), github=True)
+    first = pull_request(github)
+    assert not first.failed, first.log
+    assert "has no baseline yet" in first.summary
+    assert not first.saved_cache
+
+    push()
+    merged = github.run("gate", "push")
+    assert (merged.failed, merged.saved_cache) == (False, True)
+
+    suite = Path("my app/our suites/summary.suite.yaml")
+    shorten(suite)
+    suite.with_name("summary.baseline.json").unlink()
+    sumgate.accept(suite)  # a new baseline without a reason does not get it through
+    worse = pull_request(github)
+    assert worse.failed
+    assert "FAIL summary::rouge1_recall" in worse.log
+    assert [path.parent.name for path in worse.report.rglob("report.html")] == ["summary"]
+    assert "origin/main" in worse.summary
+
+
+def test_nights_add_up_to_trends_and_an_odd_folder_stays_text(github):
+    write_starter(Path(ODD), github=True)
+    gate = pull_request(github)
+    assert not gate.failed, gate.log
+    assert "textrank" not in gate.summary
+
+    push()
+    first = github.run("nightly", "schedule")
+    shorten(Path(ODD, "nightly.yaml"))
+    push()
+    second = github.run("nightly", "schedule")
+    assert (first.failed, second.failed) == (False, False), first.log + second.log
+    pages = [(night.report / "report.html").read_text() for night in (first, second)]
+    assert ["max_words 80 → 15" in page for page in pages] == [False, True]
+    assert "textrank" in second.summary
+    assert list(github.folder.rglob("hit")) == []
+
+    kept = git("ls-tree", "-r", "--name-only", "sumgate-history", cwd=github.origin).split()
+    runs = [json.loads(git("show", f"sumgate-history:{n}", cwd=github.origin)) for n in kept]
+    assert [run["redacted"] for run in runs] == [True, True]
+
+    git("push", "origin", "HEAD:refs/heads/other")
+    assert github.run("nightly", "workflow_dispatch", "refs/heads/other").log == ""
+
+
+TORCH = ["install", "torch", "--index-url", "https://download.pytorch.org/whl/cpu"]
+HERE, THERE = "git+https://example.com/here.git@abc", "git+https://example.com/there.git@def"
+
+
+@pytest.mark.parametrize(
+    ("installed", "variable", "score", "calls"),
+    [
+        (HERE, "", "words", [["install", f"sumgate @ {HERE}"]]),
+        (HERE, THERE, "cosine", [TORCH, ["install", f"sumgate[local] @ {THERE}"]]),
+        (None, "./vendor/s.whl", "cosine", [TORCH, ["install", "./vendor/s.whl[local]"]]),
+        (None, "", "words", []),
+        (None, "sumgate", "words", []),
+    ],
+)
+def test_sumgate_is_installed_from_an_address_never_by_name(
+    github, monkeypatch, installed, variable, score, calls
+):
+    monkeypatch.setattr("sumgate.starter.github.installed_source", lambda: installed)
+    suite = write_suite(metrics=[score])
+    write_starter(Path(), github=True)
+    suite.unlink()  # so that the step after the install has nothing to run
+    push()
+    run = github.run("gate", "push", settings={"vars.SUMGATE_SOURCE": variable})
+    assert run.pip == calls
+    assert ("Set the repository variable SUMGATE_SOURCE" in run.log) == (not calls)

@@ -1,0 +1,143 @@
+"""Runs a workflow on this machine: its scripts for real, and stand-ins for GitHub's actions."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+from types import SimpleNamespace
+
+import yaml
+
+_TOKEN = re.compile(r"'(?:[^']|'')*'|\w+\([^)]*\)|[\w.-]+|&&|\|\||!=|!")
+_EXPRESSION = re.compile(r"\$\{\{((?:'[^']*'|[^'])*?)\}\}")
+_OPERATORS = {"&&": " and ", "||": " or ", "!": " not ", "!=": "!="}
+# Whatever the developer's own git settings are, such as signing or hooks.
+PLAIN_GIT = {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1"}
+
+
+def git(*arguments, cwd="."):
+    identity = ["-c", "user.name=Test", "-c", "user.email=test@example.com"]
+    command = ["git", *identity, *map(str, arguments)]
+    done = subprocess.run(
+        command, cwd=cwd, env=os.environ | PLAIN_GIT, capture_output=True, text=True
+    )
+    assert done.returncode == 0, done.stderr
+    return done.stdout.strip()
+
+
+def _evaluate(expression, context):
+    def in_python(match):
+        token = match[0]
+        if token.startswith("'"):
+            return repr(token[1:-1].replace("''", "'"))
+        return _OPERATORS.get(token) or repr(context.get(token, ""))
+
+    return eval(_TOKEN.sub(in_python, expression).strip())
+
+
+def _expand(value, context):
+    return _EXPRESSION.sub(lambda match: str(_evaluate(match[1], context)), str(value))
+
+
+def _is_due(item, context, failed):
+    condition = item.get("if", "'always'").removeprefix("${{").removesuffix("}}")
+    return (not failed or "cancelled()" in condition) and _evaluate(condition, context)
+
+
+class Runner:
+    """`pip` only notes its arguments, so the scripts use the sumgate that is under test."""
+
+    def __init__(self, origin, folder):
+        self.origin, self.folder, self.runs = Path(origin).resolve(), Path(folder).resolve(), 0
+        pip = self.folder / "bin/pip"
+        pip.parent.mkdir(parents=True)
+        pip.write_text('#!/bin/sh\nIFS="|"; echo "$*" >> "$RUNNER_TEMP/../../pip"\n')
+        pip.chmod(0o755)
+
+    def run(self, name, event, ref="refs/heads/main", settings=None):
+        self.runs += 1
+        folder = Path(tempfile.mkdtemp(dir=self.folder))
+        for file in ("pip", "summary"):
+            (folder / file).touch()
+        text = git("show", f"{ref}:.github/workflows/sumgate-{name}.yml", cwd=self.origin)
+        workflow = yaml.safe_load(text)
+        assert event in workflow[True]  # YAML 1.1 reads `on` as true
+        run = SimpleNamespace(folder=folder, ref=ref, log="", failed=False, saved_cache=False)
+        context = {
+            "github.event_name": event,
+            "github.ref_name": ref.removeprefix("refs/heads/"),
+            "github.event.repository.default_branch": "main",
+            "vars.SUMGATE_SOURCE": "./vendor/sumgate",
+            **(settings or {}),
+        }
+        for job_name, job in workflow["jobs"].items():
+            if _is_due(job, context, run.failed):
+                outputs = self._job(run, workflow, job, dict(context))
+                context |= {f"needs.{job_name}.outputs.{k}": v for k, v in outputs.items()}
+        run.pip = [line.split("|") for line in (folder / "pip").read_text().splitlines()]
+        run.summary, run.report = (folder / "summary").read_text(), folder / "sumgate-report"
+        return run
+
+    def _job(self, run, workflow, job, context):
+        machine = Path(tempfile.mkdtemp(dir=run.folder))
+        work, temp, output = machine / "work", machine / "temp", machine / "output"
+        work.mkdir()
+        temp.mkdir()
+        context["runner.temp"] = str(temp)
+        paths = (self.folder / "bin", Path(sys.executable).parent, os.environ["PATH"])
+        ambient = PLAIN_GIT | {
+            "PATH": os.pathsep.join(map(str, paths)),
+            "HOME": str(machine),
+            "RUNNER_TEMP": str(temp),
+            "GITHUB_OUTPUT": str(output),
+            "GITHUB_STEP_SUMMARY": str(run.folder / "summary"),
+            "GITHUB_RUN_ID": str(self.runs),
+            "GITHUB_BASE_REF": "main" if context["github.event_name"] == "pull_request" else "",
+        }
+        failed = False
+        for step in job["steps"]:
+            if not _is_due(step, context, failed):
+                continue
+            if "uses" in step:
+                inputs = {k: _expand(v, context) for k, v in step.get("with", {}).items()}
+                self._action(run, step["uses"].partition("@")[0], inputs, work)
+                continue
+            output.write_text("")
+            given = workflow["env"] | step.get("env", {})
+            done = subprocess.run(
+                ["bash", "--noprofile", "--norc", "-eo", "pipefail", "-c", step["run"]],
+                cwd=work,
+                env=ambient | {name: _expand(value, context) for name, value in given.items()},
+                capture_output=True,
+                text=True,
+            )
+            run.log += done.stdout + done.stderr
+            failed |= bool(done.returncode)
+            for name, value in re.findall(r"(\w+)=(.*)", output.read_text()):
+                context[f"steps.{step['id']}.outputs.{name}"] = value
+        run.failed |= failed
+        return {name: _expand(value, context) for name, value in job.get("outputs", {}).items()}
+
+    def _action(self, run, action, inputs, work):
+        match action.removeprefix("actions/"):
+            case "checkout":
+                git("init", cwd=work)
+                git("remote", "add", "origin", self.origin.as_uri(), cwd=work)
+                git("fetch", "--depth", inputs.get("fetch-depth", 1), "origin", run.ref, cwd=work)
+                git("switch", "--detach", "FETCH_HEAD", cwd=work)
+                if inputs.get("persist-credentials") == "False":  # as in a private repository
+                    git("remote", "set-url", "origin", work / "unreachable", cwd=work)
+            case "upload-artifact":
+                if (path := Path(inputs["path"])).exists():
+                    names = [str(file.relative_to(path)) for file in path.rglob("*")]
+                    assert not re.search(r'[":<>|*?\r\n]', "".join(names))
+                    shutil.copytree(path, run.folder / inputs["name"])
+            case "download-artifact":
+                shutil.copytree(run.folder / inputs["name"], inputs["path"])
+            case "cache/save":
+                run.saved_cache = True
+            case other:
+                assert other in ("setup-python", "cache/restore")
