@@ -8,7 +8,7 @@ import sys
 from collections.abc import Callable
 from functools import reduce
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, NamedTuple
 
 from pydantic import BeforeValidator, ValidationInfo, WithJsonSchema
 
@@ -20,8 +20,17 @@ _LARGEST_SCRIPT_BYTES = 10_000_000
 _suite_folders: set[Path] = set()
 # The modules that a suite's folder supplied, each with its file and that file's hash.
 _imported: dict[str, tuple[Path, str]] = {}
-# The module that an object was named in, which for a wrapper is not where its code is.
-_named_in: dict[int, tuple[object, Path]] = {}
+
+
+class _Named(NamedTuple):
+    found: object
+    path: str
+    base: Path
+    file: Path
+    """Of the module that the path names, which for a wrapper is not where its code is."""
+
+
+_named: dict[int, _Named] = {}
 
 
 def file_digest(path: Path) -> str:
@@ -34,12 +43,12 @@ def file_digest(path: Path) -> str:
     return hashlib.sha256(path.read_bytes()).hexdigest()
 
 
-def _file_of(module: object) -> Path:
+def file_of(module: object) -> Path:
     return Path(str(getattr(module, "__dict__", {}).get("__file__") or ""))
 
 
 def _is_supplied_by(folder: Path, name: str) -> bool:
-    top, file = name.partition(".")[0], _file_of(sys.modules[name])
+    top, file = name.partition(".")[0], file_of(sys.modules[name])
     return file == folder / f"{top}.py" or file.is_relative_to(folder / top)
 
 
@@ -79,9 +88,15 @@ def import_object(path: str, base: Path) -> Any:
         sys.dont_write_bytecode, folder = wrote_bytecode, base.resolve()
         for new in set(sys.modules) - before:
             if _is_supplied_by(folder, new):
-                _imported[new] = (file := _file_of(sys.modules[new])), file_digest(file)
-    _named_in[id(found)] = found, _file_of(module)
+                _imported[new] = (file := file_of(sys.modules[new])), file_digest(file)
+    _named[id(found)] = _Named(found, path, base, file_of(module))
     return found
+
+
+def import_path_of(value: object) -> tuple[str, Path] | None:
+    """The arguments that `import_object` found it by, if it did."""
+    named = _named.get(id(value))
+    return (named.path, named.base) if named else None
 
 
 def _as_function(value: Any, info: ValidationInfo) -> Any:
@@ -100,6 +115,6 @@ def describe_code(function: Callable[..., Any]) -> str:
     target = inspect.unwrap(getattr(function, "func", function))
     named = target if hasattr(target, "__qualname__") else type(target)
     code = getattr(named, "__code__", None)
-    defined_in = Path(code.co_filename) if code else _file_of(inspect.getmodule(named))
-    files = (defined_in, _named_in.get(id(function), (None, defined_in))[1])
+    defined_in = Path(code.co_filename) if code else file_of(inspect.getmodule(named))
+    files = (defined_in, _named[id(function)].file if id(function) in _named else defined_in)
     return f"{named.__module__}:{named.__qualname__}@{digest([*map(file_digest, files)])[:12]}"

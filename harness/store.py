@@ -5,6 +5,7 @@ import sqlite3
 import time
 import uuid
 from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -16,6 +17,7 @@ from sumgate.harness.records.base import Record, digest
 
 _Stored = TypeVar("_Stored", bound=Record)
 _KEEP_SUPERSEDED_SECONDS = 7 * 24 * 3600
+_IN_MEMORY = Path(":memory:")
 _SCHEMA = """
 PRAGMA journal_mode = WAL;
 PRAGMA synchronous = NORMAL;
@@ -49,8 +51,9 @@ def cache_folder() -> Path:
 class Store:
     """Entries that their content fixes are shared by all runs; the others belong to one run."""
 
-    def __init__(self, folder: Path, say: Callable[[str], None]) -> None:
-        self._path = folder / "cache.sqlite"
+    def __init__(self, folder: Path | None, say: Callable[[str], None]) -> None:
+        """Without a folder, nothing is written to disk."""
+        self._path = folder / "cache.sqlite" if folder else _IN_MEMORY
         self._say = say
         self._run = ""
         self._unregistered: str | None = None
@@ -122,7 +125,8 @@ class Store:
         if self._connection is None:
             self._path.parent.mkdir(parents=True, exist_ok=True)
             # Switching a new file to WAL fails at once, without waiting, if two processes try.
-            with FileLock(self._path.with_suffix(".lock")):
+            lock = FileLock(self._path.with_suffix(".lock"))
+            with nullcontext() if self._path == _IN_MEMORY else lock:
                 self._connection = sqlite3.connect(self._path, timeout=60, isolation_level=None)
                 self._connection.executescript(_SCHEMA)
         return self._connection

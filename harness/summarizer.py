@@ -48,6 +48,8 @@ class Summarizer(Record):
 
     reports_calls: ClassVar[bool] = False
     """Whether every model call shows in the steps, so that no call means no cost."""
+    trivial: ClassVar[bool] = False
+    """Whether it takes less to do than to send to a cluster's worker."""
 
     @abstractmethod
     async def summarize(self, document: Document, job: Job) -> Summary: ...
@@ -61,6 +63,10 @@ class Summarizer(Record):
     def at_once(self) -> int:
         """How many documents to work on at the same time."""
         return 8
+
+    def at_once_on(self, workers: int) -> int:
+        """The same for a whole cluster. It grows only where `at_once` is not the user's limit."""
+        return self.at_once
 
     def describe(self) -> dict[str, Any]:
         """All that decides the summaries, as JSON data without secrets."""

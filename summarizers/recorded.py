@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Any
+from typing import Any, ClassVar
 
 from pydantic import Field
 
@@ -16,6 +16,7 @@ from sumgate.harness.summarizer import Job, Summarizer
 
 
 class Recorded(Summarizer):
+    trivial: ClassVar[bool] = True
     path: ExistingPath = Field(description="Rows of id and summary, and optionally sample.")
     columns: dict[str, str | None] = {}
 

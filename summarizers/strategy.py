@@ -84,6 +84,9 @@ class Strategy(Summarizer):
     def at_once(self) -> int:
         return 2 * max(self.model.concurrency, self.model.batch_size)
 
+    def at_once_on(self, workers: int) -> int:
+        return self.at_once * workers
+
     def require(self, documents: Sequence[Document], samples: int) -> None:
         require_model(self.model)
 

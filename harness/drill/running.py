@@ -14,10 +14,10 @@ from sumgate.harness.gate.evaluate import evaluate
 from sumgate.harness.gate.pairing import pairing_notices
 from sumgate.harness.progress import say, some_of
 from sumgate.harness.records.baselines import Baseline
-from sumgate.harness.records.runs import DocumentInfo, Reference, Run
+from sumgate.harness.records.runs import Reference, Run
 from sumgate.harness.records.scores import Result
 from sumgate.harness.runner.preflight import pair_with_baseline, require_ready
-from sumgate.harness.runner.preparing import Prepared, with_facts
+from sumgate.harness.runner.preparing import prepare_for
 from sumgate.harness.runner.scoring import Scoring
 from sumgate.harness.runtime import Runtime
 from sumgate.harness.suites.loaded import LoadedSuite
@@ -57,14 +57,11 @@ async def drill_suite(suite: LoadedSuite, chosen: Chosen) -> Drill:
     # Under its own name, so that `--resume` still continues the suite's last real run.
     async with Runtime(f"drill of {suite.identity}", budget=suite.budget) as runtime:
         documents = await suite.load_documents(runtime)
-        require_ready(replace(suite, summarizers={}), documents)
+        await require_ready(replace(suite, summarizers={}), documents, runtime)
         paired = pair_with_baseline(suite, chosen, documents, from_git=False, lenient=False)
-        prepared = [Prepared(document) for document in documents]
-        if "fact_recall" in suite.score_names:
-            prepared = await with_facts(documents, suite.judge, baseline.derived_facts, runtime)
-        infos = {each.document.id: DocumentInfo.of(*each) for each in prepared}
+        judged, infos = await prepare_for(suite, documents, baseline, runtime)
         rulers = [*suite.rulers, *spare_rulers(suite.score_names)]
-        scoring = Scoring(rulers, [each.document for each in prepared], runtime)
+        scoring = Scoring(rulers, judged, runtime)
         references: dict[str, Reference] = {}
         for name, reference in paired.items():
             anchor = reference.anchor and await scoring.rescore(reference.anchor, infos)

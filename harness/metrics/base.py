@@ -38,6 +38,8 @@ class Metric(Record):
     zero_when_empty: ClassVar[bool] = True
     """An empty summary gets 0 without being scored."""
     extra: ClassVar[str | None] = None
+    trivial: ClassVar[bool] = False
+    """Whether it takes less to do than to send to a cluster's worker."""
 
     @property
     def scores(self) -> dict[str, ScoreInfo]:

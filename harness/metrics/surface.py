@@ -20,6 +20,7 @@ _PATTERN_SECONDS = 2
 
 class _Count(Metric):
     zero_when_empty: ClassVar[bool] = False
+    trivial: ClassVar[bool] = True
 
     @property
     def signature(self) -> str:

@@ -1,7 +1,6 @@
 """Puts a suite's plan together."""
 
 from collections.abc import Awaitable, Callable, Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 from sumgate.harness.gate.baselines import Chosen
@@ -14,7 +13,7 @@ from sumgate.harness.planning.stand_in import Expected
 from sumgate.harness.progress import some_of
 from sumgate.harness.records.documents import Document
 from sumgate.harness.records.runs import Reference, Snapshot
-from sumgate.harness.runner.preflight import require_ready
+from sumgate.harness.runner.preflight import require_tags
 from sumgate.harness.runtime import Runtime
 from sumgate.harness.suites.loaded import LoadedSuite
 from sumgate.harness.summarizer import Summarizer
@@ -67,7 +66,7 @@ async def plan_suite(
     async with Runtime(budget=Budget(calls=0)) as runtime:
         documents = await suite.load_documents(runtime)
         if not unwritten:  # only the rules' tags: a plan needs no key and no extra
-            require_ready(replace(suite, summarizers={}, rulers=[]), documents)
+            require_tags(suite, documents)
         references = _references(suite, chosen, documents, by_id_alone=bool(unwritten))
         spending, expected, judged = list(unwritten), [], any(chat_judged(suite))
         for name, summarizer in suite.summarizers.items():

@@ -3,9 +3,11 @@
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from importlib import metadata
+from typing import Any
 
 from sumgate.harness.concurrency import map_concurrently
 from sumgate.harness.errors import MeasurementError
+from sumgate.harness.extras import require_extra
 from sumgate.harness.gate.baselines import Chosen
 from sumgate.harness.gate.evaluate import evaluate
 from sumgate.harness.gate.pairing import pairing_notices
@@ -16,7 +18,7 @@ from sumgate.harness.records.documents import Document
 from sumgate.harness.records.runs import DocumentInfo, Reference, Run
 from sumgate.harness.records.scores import Result
 from sumgate.harness.runner.preflight import pair_with_baseline, require_ready
-from sumgate.harness.runner.preparing import Prepared, with_facts
+from sumgate.harness.runner.preparing import prepare_for
 from sumgate.harness.runner.scoring import Scoring, unscored
 from sumgate.harness.runner.summarizing import Summarizing
 from sumgate.harness.runner.tracing import trace_losses
@@ -32,24 +34,30 @@ class RunOptions:
     trace_all: bool = False
     """Work out where every missing fact was lost, not only those in the failures shown."""
     accepting: bool = False
+    cluster: str | None = None
+
+
+def _runtime(suite: LoadedSuite, options: RunOptions) -> Runtime:
+    settings: dict[str, Any] = {"resume": options.resume, "budget": suite.budget}
+    if not options.cluster:
+        return Runtime(suite.identity, **settings)
+    require_extra("cluster", "A run on a cluster")
+    from sumgate.harness.cluster.coordinator import ClusterRuntime
+
+    return ClusterRuntime(options.cluster, suite.base, suite.identity, **settings)
 
 
 async def run_suite(suite: LoadedSuite, chosen: Chosen, options: RunOptions) -> Run:
     import_from(suite.base)  # a function may import more when it is called
-    async with Runtime(suite.identity, resume=options.resume, budget=suite.budget) as runtime:
+    async with _runtime(suite, options) as runtime:
         documents = await suite.load_documents(runtime)
-        require_ready(suite, documents)
+        await require_ready(suite, documents, runtime)
         references = pair_with_baseline(
             suite, chosen, documents, from_git=bool(options.baseline_ref), lenient=options.accepting
         )
         scores = {name: info for ruler in suite.rulers for name, info in ruler.infos.items()}
         settings = {name: suite.describe(name) for name in suite.summarizers}
-        prepared = [Prepared(document) for document in documents]
-        if "fact_recall" in scores:
-            accepted = chosen.baseline.derived_facts if chosen.baseline else {}
-            prepared = await with_facts(documents, suite.judge, accepted, runtime)
-        infos = {each.document.id: DocumentInfo.of(*each) for each in prepared}
-        judged = [each.document for each in prepared]
+        judged, infos = await prepare_for(suite, documents, chosen.baseline, runtime)
         summarizing = Summarizing(suite.summarizers, documents, suite.samples)
         scoring, stopped = Scoring(suite.rulers, judged, runtime), None
         try:
@@ -135,7 +143,8 @@ async def _traced(
 
     async def traced(result: Result) -> Result:
         if everything or (result.summarizer, result.document) in shown:
-            return await trace_losses(result, by_id[result.document], suite.judge, runtime)
+            document = by_id[result.document]
+            return await runtime.on_a_worker(trace_losses, result, document, suite.judge)
         return result
 
     try:

@@ -8,8 +8,11 @@ from sumgate.harness.errors import CallError, MeasurementError
 from sumgate.harness.judges.base import Judge
 from sumgate.harness.judges.facts import derivation_signature, derive_facts, locate_facts
 from sumgate.harness.records.base import Record, digest
+from sumgate.harness.records.baselines import Baseline
 from sumgate.harness.records.documents import Document, Fact
+from sumgate.harness.records.runs import DocumentInfo
 from sumgate.harness.runtime import Runtime
+from sumgate.harness.suites.loaded import LoadedSuite
 
 
 class _Facts(Record):
@@ -39,7 +42,7 @@ async def with_facts(
         if found := runtime.store.get(_Facts, key, fixed=fixed):
             return found.facts
         try:
-            facts = document.facts or await derive_facts(document, judge, runtime)
+            facts = document.facts or await runtime.on_a_worker(derive_facts, document, judge)
         except CallError as error:
             raise MeasurementError(
                 f"No facts could be derived for {document.id}: {error}"
@@ -54,3 +57,15 @@ async def with_facts(
         return Prepared(prepared, None if document.facts else origin)
 
     return await map_concurrently(prepare, documents)
+
+
+async def prepare_for(
+    suite: LoadedSuite, documents: Sequence[Document], baseline: Baseline | None, runtime: Runtime
+) -> tuple[list[Document], dict[str, DocumentInfo]]:
+    """The documents as the suite's scores will see them, and what a run records of each."""
+    prepared = [Prepared(document) for document in documents]
+    if "fact_recall" in suite.score_names:
+        accepted = baseline.derived_facts if baseline else {}
+        prepared = await with_facts(documents, suite.judge, accepted, runtime)
+    infos = {each.document.id: DocumentInfo.of(*each) for each in prepared}
+    return [each.document for each in prepared], infos

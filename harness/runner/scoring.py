@@ -24,6 +24,19 @@ def _without_scoring(metric: Metric, sample: Sample) -> Scored | None:
     return None
 
 
+async def _score_batch(metric: Metric, samples: list[Sample], runtime: Runtime) -> list[Scored]:
+    try:
+        return await metric.score(samples, runtime)
+    except CallError as error:
+        cause = str(error)
+    except SumgateError:
+        raise
+    except Exception as error:  # a third party's metric may raise anything
+        texts = [text for sample in samples for text in (sample.summary, sample.document.text)]
+        cause = f"it raised {describe_exception(error, texts)}"
+    return [Scored.without(metric.scores, cause, "errors")] * len(samples)
+
+
 async def measure(ruler: Ruler, samples: Sequence[Sample], runtime: Runtime) -> list[Scored]:
     """One result a sample. The same summary of the same document is scored once."""
     metric, store = ruler.metric, runtime.store
@@ -53,16 +66,8 @@ async def measure(ruler: Ruler, samples: Sequence[Sample], runtime: Runtime) -> 
     with shown as advance:
 
         async def score(batch: list[tuple[object, Sample]]) -> None:
-            try:
-                results = await metric.score([sample for _, sample in batch], runtime)
-            except CallError as error:
-                results = [Scored.without(metric.scores, str(error), "errors")] * len(batch)
-            except SumgateError:
-                raise
-            except Exception as error:  # a third party's metric may raise anything
-                texts = [text for _, s in batch for text in (s.summary, s.document.text)]
-                cause = f"it raised {describe_exception(error, texts)}"
-                results = [Scored.without(metric.scores, cause, "errors")] * len(batch)
+            do = runtime.centrally if metric.trivial else runtime.on_a_worker
+            results = await do(_score_batch, metric, [sample for _, sample in batch])
             for (key, _), result in zip(batch, results, strict=True):
                 found[key] = result
                 if stored and not result.errors:

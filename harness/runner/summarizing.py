@@ -24,7 +24,7 @@ class Made(Record):
 
 
 @cache
-def _code_hash() -> str:
+def code_hash() -> str:
     """A change to sumgate's own summarizers must not hide behind the cache either."""
     root = Path(__file__).parents[2]
     folders = (root / "summarizers", root / "harness/text", root / "harness/models")
@@ -64,6 +64,12 @@ async def make_summary(summarizer: Summarizer, document: Document, job: Job) -> 
     return Made(summary=summary, usage=_usage(summary, job, summarizer.reports_calls))
 
 
+async def _make(
+    summarizer: Summarizer, name: str, document: Document, sample: int, runtime: Runtime
+) -> Made:
+    return await make_summary(summarizer, document, Job(runtime, name, document.id, sample))
+
+
 class Summarizing:
     """Keeps what was made so far, so that a run that stops can still be reported."""
 
@@ -85,7 +91,8 @@ class Summarizing:
     async def _run_one(self, name: str, runtime: Runtime, advance: Callable[[int], object]) -> None:
         summarizer, store = self._summarizers[name], runtime.store
         fixed = summarizer.fixed
-        settings = digest(describe_code(type(summarizer)), summarizer.describe(), _code_hash())
+        settings = digest(describe_code(type(summarizer)), summarizer.describe(), code_hash())
+        do = runtime.centrally if summarizer.trivial else runtime.on_a_worker
 
         async def make(wanted: tuple[Document, int]) -> None:
             document, sample = wanted
@@ -94,16 +101,14 @@ class Summarizing:
             made = store.get(Made, key, fixed=fixed)
             self.reused += made is not None
             if made is None:
-                made = await make_summary(
-                    summarizer, document, Job(runtime, name, document.id, sample)
-                )
+                made = await do(_make, summarizer, name, document, sample)
                 # An overflow may end when the server is given a larger context.
                 if made.summary.status not in ("error", "overflow"):
                     store.put(key, made, fixed=fixed)
             self._made[name, document.id, sample] = made
             advance(1)
 
-        await map_concurrently(make, self._wanted, summarizer.at_once)
+        await map_concurrently(make, self._wanted, summarizer.at_once_on(runtime.workers))
 
     def results(self) -> list[Result]:
         stopped = Made(summary=Summary(text="", status="error", note="the run stopped before it"))

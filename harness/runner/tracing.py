@@ -1,13 +1,10 @@
 """Where was the fact lost? Asks the judge about each stage that a summary recorded."""
 
-from collections.abc import Sequence
-
 from sumgate.harness.judges.base import Claims, Judge
 from sumgate.harness.records.documents import Document, Fact
 from sumgate.harness.records.scores import Result
-from sumgate.harness.records.summaries import Step
 from sumgate.harness.runtime import Runtime
-from sumgate.harness.text.sentences import Span
+from sumgate.harness.text.sentences import Span, merged
 from sumgate.harness.text.words import is_blank
 
 NEVER_SELECTED = "never selected"
@@ -16,23 +13,12 @@ DROPPED_WHEN_COMBINING = "dropped when combining"
 DROPPED_WHEN_WRITING = "dropped when writing the summary"
 
 
-def _read_spans(steps: Sequence[Step]) -> list[Span]:
-    """The parts of the source that reached a writer or the summary, merged and in order."""
-    merged: list[Span] = []
-    for start, end in sorted(span for s in steps if s.stage != "cluster" for span in s.spans):
-        if merged and start <= merged[-1].end:
-            merged[-1] = Span(merged[-1].start, max(end, merged[-1].end))
-        else:
-            merged.append(Span(start, end))
-    return merged
-
-
 async def trace_losses(
     result: Result, document: Document, judge: Judge, runtime: Runtime
 ) -> Result:
     """The result with `lost_at` on each missing fact, as far as its steps can tell."""
     lost = [f for f, v in zip(document.facts, result.facts, strict=False) if not v.supported]
-    spans = _read_spans(result.steps)
+    spans = merged(span for step in result.steps if step.stage != "cluster" for span in step.spans)
     if not (lost and spans) or result.status == "overflow":
         return result
 

@@ -41,6 +41,17 @@ class Span(NamedTuple):
         return text[self.start : self.end]
 
 
+def merged(spans: Iterable[tuple[int, int]]) -> list[Span]:
+    """In order, with those that overlap or touch joined."""
+    joined: list[Span] = []
+    for start, end in sorted(spans):
+        if joined and start <= joined[-1].end:
+            joined[-1] = Span(joined[-1].start, max(end, joined[-1].end))
+        else:
+            joined.append(Span(start, end))
+    return joined
+
+
 def _stripped(text: str, spans: Iterable[Span]) -> Iterator[Span]:
     for span in spans:
         piece = span.of(text)

@@ -56,6 +56,7 @@ def run(
     baseline_ref: str | None = None,
     redact: bool = False,
     trace_all: bool = False,
+    cluster: str | None = None,
 ) -> Run:
     """Run a suite file, a `Suite` or a mapping, and write its reports to `run.folder`.
 
@@ -67,7 +68,7 @@ def run(
     folder = Path(out) if out else output_folder() / loaded.output_name
     retire_outputs(folder)
     chosen = choose_baseline(loaded.baseline_path, baseline_ref or None)
-    options = RunOptions(strict, resume, baseline_ref or None, trace_all)
+    options = RunOptions(strict, resume, baseline_ref or None, trace_all, cluster=cluster)
     finished = run_to_completion(run_suite(loaded, chosen, options))
     return _published(finished, folder, redact)
 
@@ -88,6 +89,7 @@ def accept(
     reason: str | None = None,
     only_new: bool = False,
     resume: bool = False,
+    cluster: str | None = None,
 ) -> Path:
     """Record a new run, or a stored one, as the suite's baseline. Returns the baseline's path."""
     loaded = load(suite)
@@ -99,7 +101,7 @@ def accept(
             raise
         chosen = Chosen(None, str(path))
     if from_run is None:
-        options = RunOptions(resume=resume, accepting=True)
+        options = RunOptions(resume=resume, accepting=True, cluster=cluster)
         made = run_to_completion(run_suite(loaded, chosen, options))
         made = _published(made, output_folder() / loaded.output_name, redact=False)
         if made.stopped:

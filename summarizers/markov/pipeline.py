@@ -11,24 +11,13 @@ from sumgate.harness.models.embedder import Embedder
 from sumgate.harness.records.documents import Document
 from sumgate.harness.records.summaries import Step, Summary
 from sumgate.harness.summarizer import Job
-from sumgate.harness.text.sentences import (
-    Span,
-)
+from sumgate.harness.text.sentences import merged
 from sumgate.summarizers.drafting import Drafting, Passage
 from sumgate.summarizers.markov.clustering import Clustering, cluster
 from sumgate.summarizers.markov.path import find_path, transition_matrix
 from sumgate.summarizers.strategy import Strategy
 
 MAX_CLUSTERS = 1000
-
-
-def _merged(spans: list[Span]) -> list[Span]:
-    """In document order, and without the overlap of neighbouring chunks."""
-    merged: list[Span] = []
-    for span in sorted(spans):
-        overlaps = merged and span.start <= merged[-1].end
-        merged.append(Span(merged.pop().start, span.end) if overlaps else span)
-    return merged
 
 
 class ClusterSum(Strategy):
@@ -66,7 +55,7 @@ class ClusterSum(Strategy):
         drafting.steps.append(Step(stage="cluster", spans=tuple(chunks), details=details))
         partials = await drafting.condense(
             [
-                Passage(f"cluster {label}", _merged([chunks[number] for number in heart]))
+                Passage(f"cluster {label}", merged(chunks[number] for number in heart))
                 for label, heart in enumerate(hearts)
             ]
         )

@@ -40,11 +40,12 @@ def build_parser() -> argparse.ArgumentParser:
 
     add = command("init", "write a starter suite that passes as it is")
     add("folder", metavar="DIR", nargs="?", default="suites", help="default: suites")
+    add("--github", action="store_true", help="also write a pull-request and a nightly workflow")
 
     add = command("run", "run a suite, and write its reports", *RUN_OPTIONS)
     add("suite", metavar="SUITE")
 
-    add = command("accept", "record the suite's baseline", "resume")
+    add = command("accept", "record the suite's baseline", "resume", "cluster")
     add("suite", metavar="SUITE")
     add("--from", dest="from_run", metavar="RUN", help="a run.json, instead of a new run")
     add("--reason", metavar="TEXT", help="why a failing run is accepted; it moves the anchor")

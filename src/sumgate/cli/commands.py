@@ -43,8 +43,8 @@ def _json(value: Any) -> str:
     return json.dumps(value, ensure_ascii=False)
 
 
-def init(folder: str) -> Output:
-    written = write_starter(Path(folder))
+def init(folder: str, github: bool) -> Output:
+    written = write_starter(Path(folder), github=github)
     steps = f"Run it with `pytest {shlex.quote(folder)}`, then put in your documents and model."
     return [*(f"Wrote {path}" for path in written), steps], 0
 

@@ -1,0 +1,195 @@
+"""`--cluster`, against a real scheduler and two real workers."""
+
+import json
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import sumgate
+from support.clusters import running_cluster, wait_until
+from support.samples import TINY_CHAT, documents, write_suite
+from support.servers import free_port
+
+KEY = "the-workers-own-key"
+WHERE = "import os\n\ndef summarize(text):\n    print('noise')\n    return f'{} {{os.getpid()}}'\n"
+
+
+@pytest.fixture(scope="module")
+def cluster(tmp_path_factory):
+    with running_cluster(tmp_path_factory.mktemp("cluster"), WORKER_KEY=KEY) as running:
+        yield running
+
+
+def judge_by_copy(request):
+    """As a judge: a statement is supported when the text holds it word for word."""
+    if "response_format" not in request:
+        return None
+    text, _, listed = request["messages"][-1]["content"].partition("<statements-")
+    asked = map(json.loads, re.findall(r'^\{"id".*', listed, re.MULTILINE))
+    verdicts = [
+        {"id": each["id"], "quote": each["statement"], "supported": each["statement"] in text}
+        for each in asked
+    ]
+    return json.dumps({"verdicts": verdicts})
+
+
+def suite(server, **model):
+    stuff = {"kind": "stuff", "model": server.model(**model)}
+    return {
+        "documents": documents(),
+        "summarizers": {"served": stuff, "lead": {"kind": "lead", "sentences": 3}},
+        "judge": server.model("judge"),
+        "metrics": ["rouge_l", "fact_recall", "faithfulness"],
+    }
+
+
+def outcome(run):
+    return [(row.summarizer, row.document, row.summary, row.scores) for row in run.results]
+
+
+def test_the_scores_are_those_of_one_process_even_if_a_worker_is_killed(
+    serve, tmp_path, monkeypatch, capsys
+):
+    def run(server, cache, **options):
+        monkeypatch.setenv("SUMGATE_CACHE", cache)
+        return sumgate.run(suite(server, concurrency=4), **options)
+
+    def kill_half_way(request):
+        if len(killing.seen) == 12:
+            doomed.workers[0].kill()
+        return judge_by_copy(request)
+
+    alone = run(serve(script=judge_by_copy), "alone")
+    assert [row.scores["fact_recall"] for row in alone.results] == [0.4] * 24 + [0.6] * 24
+    killing = serve("--latency", 0.05, script=kill_half_way)
+    with running_cluster(tmp_path) as doomed:
+        spread = run(serve(script=judge_by_copy), "spread", cluster=doomed.address)
+        assert outcome(spread) == outcome(alone)
+        assert "Using 2 workers" in capsys.readouterr().err
+        assert outcome(run(killing, "killed", cluster=doomed.address)) == outcome(alone)
+    assert "was lost" in capsys.readouterr().err
+    # Only the requests that the worker had in flight were sent again.
+    assert 24 <= sum("response_format" not in request for request in killing.seen) <= 24 + 4
+
+
+def test_the_key_is_the_workers_and_the_concurrency_limit_is_the_clusters(cluster, serve):
+    server = serve("--latency", 0.1)
+    settings = suite(server, concurrency=3, api_key_env="WORKER_KEY") | {"metrics": []}
+    assert "WORKER_KEY" not in os.environ
+    assert sumgate.run(settings, cluster=cluster.address).verdict == "pass"
+    assert {headers["authorization"] for headers in server.seen_headers} == {f"Bearer {KEY}"}
+    assert server.stats()["peak_concurrency"] == 3
+    assert "Ship 3" not in cluster.log
+
+
+def test_a_key_that_only_this_process_has_is_not_sent(cluster, serve, monkeypatch):
+    monkeypatch.setenv("LOCAL_KEY", "only-here")
+    server = serve()
+    with pytest.raises(sumgate.SumgateError, match=r"On the worker .* variable LOCAL_KEY"):
+        sumgate.run(suite(server, api_key_env="LOCAL_KEY"), cluster=cluster.address)
+    assert server.seen == []
+
+
+def test_the_budget_is_the_clusters_and_resume_repeats_nothing(cluster, serve):
+    server = serve("--latency", 0.02)
+    settings = suite(server) | {"metrics": [], "budget": {"calls": 15}}
+    stopped = sumgate.run(settings, cluster=cluster.address)
+    assert ("budget" in stopped.stopped, len(server.seen)) == (True, 15)
+    assert sumgate.run(settings, cluster=cluster.address, resume=True).verdict == "pass"
+    assert len(server.seen) == 24
+
+
+def test_both_workers_run_a_function_and_never_an_old_copy_of_it(cluster):
+    Path("suites").mkdir()
+    Path("app.py").write_text("from words import summarize\n")
+    path = write_suite(
+        "suites/demo",
+        documents="../documents.jsonl",
+        summarizers={"ours": {"kind": "python", "function": "app:summarize"}},
+        gate={},
+    )
+    for word in ("old", "new"):
+        Path("words.py").write_text(WHERE.format(word))
+        run = sumgate.run(path, cluster=cluster.address)
+        assert {row.summary for row in run.results} == {f"{word} {w.pid}" for w in cluster.workers}
+
+
+def test_a_worker_with_other_code_is_refused(cluster, tmp_path, monkeypatch):
+    for folder, word in ((tmp_path / "elsewhere", "ours"), (cluster.folder, "theirs")):
+        folder.mkdir(exist_ok=True)
+        (folder / "differs.py").write_text(WHERE.format(word))
+    monkeypatch.syspath_prepend(tmp_path / "elsewhere")
+    summarizers = {"ours": {"kind": "python", "function": "differs:summarize"}}
+    monkeypatch.setattr(Path, "cwd", lambda: tmp_path / "only-on-this-machine")
+    with pytest.raises(sumgate.SumgateError, match="Another version of the function of ours"):
+        sumgate.run({"documents": documents(), "summarizers": summarizers}, cluster=cluster.address)
+
+
+def test_a_killed_run_frees_the_workers(cluster, serve):
+    server = serve("--latency", 0.2)
+    served = {"ours": {"kind": "stuff", "model": server.model(concurrency=2)}}
+    path = write_suite(summarizers=served, gate={})
+    command = [sys.executable, "-m", "sumgate", "run", path, "--cluster", cluster.address]
+    with subprocess.Popen(command, stderr=subprocess.DEVNULL) as process:
+        wait_until(lambda: len(server.seen) >= 20)
+        process.kill()
+    assert sumgate.run(path, cluster=cluster.address, resume=True).verdict == "pass"
+    assert len(server.seen) <= 24 + 2
+
+
+def test_a_local_cluster_keeps_a_functions_noise_out_of_the_results():
+    Path("app.py").write_text(WHERE.format("local"))
+    path = write_suite(
+        summarizers={"ours": {"kind": "python", "function": "app:summarize"}}, gate={}
+    )
+    command = [sys.executable, "-m", "sumgate", "run", path, "--cluster", "local:2"]
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert (done.returncode, "noise" in done.stdout, "Traceback" in done.stderr) == (
+        0,
+        False,
+        False,
+    )
+    results = json.loads(Path(".sumgate/demo/run.json").read_text())["results"]
+    assert len({row["summary"] for row in results}) == 2
+
+
+def test_a_lost_scheduler_stops_the_run_and_keeps_its_summaries(serve, tmp_path):
+    def kill_half_way(_):
+        if len(server.seen) == 12:
+            doomed.scheduler.kill()
+
+    server = serve("--latency", 0.02, script=kill_half_way)
+    settings = suite(server, concurrency=1) | {"metrics": []}
+    with running_cluster(tmp_path, workers=1) as doomed:
+        assert "scheduler" in sumgate.run(settings, cluster=doomed.address).stopped
+    assert sumgate.run(settings, resume=True).verdict == "pass"
+    assert len(server.seen) == 25
+
+
+@pytest.mark.parametrize(
+    ("address", "code", "named"),
+    [("somewhere", 2, "tcp://"), ("local:0", 2, "local:N"), (None, 3, "dask scheduler")],
+)
+def test_a_wrong_address(cli, monkeypatch, address, code, named):
+    monkeypatch.setattr("sumgate.harness.cluster.connecting.CONNECT_SECONDS", 0.3)
+    done = cli("run", write_suite(gate={}), "--cluster", address or f"127.0.0.1:{free_port()}")
+    assert (done.code, named in done.err) == (code, True)
+
+
+@pytest.mark.models
+def test_workers_load_a_local_model_once_for_two_runs(cluster, monkeypatch):
+    summarizer = {"kind": "stuff", "model": f"local:{TINY_CHAT}", "max_words": 6, "trim": True}
+    settings = {"documents": documents(4), "summarizers": {"ours": summarizer}}
+    settings |= {"metrics": [{"bertscore": {"model": "FacebookAI/roberta-base", "layer": 1}}]}
+    runs = []
+    for cache, address in (("alone", None), ("cold", cluster.address), ("warm", cluster.address)):
+        monkeypatch.setenv("SUMGATE_CACHE", cache)
+        runs.append(sumgate.run(settings, cluster=address).results)
+    for alone, *spread in zip(*runs, strict=True):
+        for row in spread:
+            assert (row.summary, row.scores) == (alone.summary, pytest.approx(alone.scores, 1e-4))
+    assert cluster.log.count("Loading FacebookAI/roberta-base") == 1
