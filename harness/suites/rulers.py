@@ -1,6 +1,7 @@
 """From the scores that a suite names to the metrics that give them."""
 
 from collections.abc import Iterable, Mapping
+from difflib import get_close_matches
 from typing import Any
 
 from sumgate.harness.importing import import_object
@@ -27,7 +28,7 @@ class Rulers:
     """Collects the wanted scores. The options of a metric may be given with any of its scores."""
 
     def __init__(self, catalogue: Catalogue, judge: Judge, checker: Checker) -> None:
-        self._classes = catalogue.scores
+        self._classes, self._adapters = catalogue.scores, catalogue.adapters
         self._judge, self._checker = judge, checker
         self._wanted: dict[str, Place] = {}
         self._options: dict[type[Metric], tuple[dict[str, Any], Place]] = {}
@@ -35,6 +36,9 @@ class Rulers:
 
     def add(self, item: Any, place: Place) -> None:
         """An item is a name, an import path, a function, a metric, or {name: {options}}."""
+        for adapter in self._adapters:
+            if name := adapter.name_of(item):
+                item = {name: {adapter.key: item}}
         if isinstance(item, Metric):
             self._add_own(item, place)
         elif isinstance(item, Mapping):
@@ -58,6 +62,10 @@ class Rulers:
 
     def _add_named(self, name: str, options: dict[str, Any], place: Place) -> None:
         checker = self._checker
+        if adapter := next((each for each in self._adapters if each.key in options), None):
+            judge = load_judge(options.pop("judge", self._judge), checker, (*place, "judge"))
+            self._add_own(adapter.adapt(name, options, judge, checker, place), place)
+            return
         try:
             if ":" in name and not isinstance(found := import_object(name, checker.base), type):
                 name, options = name.rpartition(":")[2], options | {"function": found}
@@ -70,6 +78,9 @@ class Rulers:
         elif kind:
             self._add_own(self._make(kind, options, place), place)
         elif not is_known:
+            keys = [each.key for each in self._adapters]
+            for key in (key for key in options if get_close_matches(str(key), keys, cutoff=0.8)):
+                raise checker.error((*place, key), unknown("key", key, keys))
             raise checker.error(place, unknown("score", name, [*self._classes, *self._own]))
         elif name in self._classes:
             self._wanted.setdefault(name, place)

@@ -62,6 +62,9 @@ def suite_schema(catalogue: Catalogue) -> Schema:
     generated: Schema = {"type": "object", "properties": {"generate": _ref(catalogue.generator)}}
     generated |= {"required": ["generate"], "additionalProperties": False}
     with_options = {"properties": {name: _ref(kind) for name, kind in catalogue.scores.items()}}
+    adapted = {each.key: _TEXT | {"description": each.description} for each in catalogue.adapters}
+    adapted |= {"judge": _ref("Judge"), "higher_is_better": {"type": "boolean"}}
+    with_options["additionalProperties"] = {"properties": adapted}
     suite: Schema = definitions.pop("SuiteSettings")
     fields = suite["properties"]
     fields["documents"] |= _one_or_list(

@@ -1,5 +1,6 @@
 """What suites can name out of the box."""
 
+from sumgate.deepeval.adapter import DeepevalAdapter
 from sumgate.generators.settings import Generate
 from sumgate.harness.metrics.bundled import METRICS
 from sumgate.harness.suites.catalogue import Catalogue
@@ -34,4 +35,5 @@ CATALOGUE = Catalogue(
     },
     metrics=METRICS,
     generator=Generate,
+    adapters=(DeepevalAdapter(),),
 )
