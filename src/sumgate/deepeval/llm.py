@@ -50,7 +50,7 @@ _answering: ContextVar[JudgeLlm | None] = ContextVar("sumgate_judge", default=No
 _build_as_usual = models._build_model
 
 
-def _build_model(model: Any = None) -> tuple[DeepEvalBaseLLM, bool]:
+def _build_model(model: Any = None) -> Any:
     if (llm := _answering.get()) is None:
         return _build_as_usual(model)
     llm.handed_out = True

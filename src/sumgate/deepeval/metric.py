@@ -59,6 +59,9 @@ class SumgateMetric(BaseMetric):
     only reported. `name` chooses among the scores of a `sumgate.Metric` that gives several.
     """
 
+    error: str | None = None
+    success: bool | None = None
+
     def __init__(
         self,
         metric: Any,
