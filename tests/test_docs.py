@@ -10,17 +10,19 @@ import yaml
 from support.samples import ROOT
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+# The tox environment `deepeval` runs this page's Python.
+PYTHON_PAGES = [page for page in PAGES if page.name != "deepeval.md"]
 
 
-def examples(language):
+def examples(language, pages=PAGES):
     return [
         pytest.param(code, id=page.name)
-        for page in PAGES
+        for page in pages
         for code in re.findall(rf"```{language}\n(.*?)```", page.read_text(), re.DOTALL)
     ]
 
 
-@pytest.mark.parametrize("code", examples("python"))
+@pytest.mark.parametrize("code", examples("python", PYTHON_PAGES))
 def test_python_examples_hold(code):
     assert "assert" in code
     exec(code, {"__name__": __name__})

@@ -1,0 +1,83 @@
+"""docs/first-gate.md and the GitLab job of docs/ci.md, carried out as they are written."""
+
+import json
+import os
+import re
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import yaml
+
+import sumgate
+from support.github_runner import git
+from support.samples import ROOT, lead, write_suite
+
+BLOCK = re.compile(r"(?:Save this as `([^`]+)`:\n\n)?```(\w+)\n(.*?)```", re.DOTALL)
+
+
+def chat(request):
+    """Summarizes with the first sentences, and judges word for word."""
+    prompt = request["messages"][-1]["content"]
+    if "response_format" not in request:
+        sentences = re.split(r"(?<=\.)\s+", prompt)
+        return " ".join(sentences[: 1 if "one short sentence" in prompt else 3])
+    text, listed = (part for _, part in re.findall(r"<(\S+)>\n(.*?)\n</\1>", prompt, re.DOTALL))
+    verdicts = [
+        {"id": each["id"], "quote": each["statement"], "supported": each["statement"] in text}
+        for each in map(json.loads, listed.splitlines())
+    ]
+    return json.dumps({"verdicts": verdicts})
+
+
+@pytest.fixture
+def shell(monkeypatch):
+    paths = [str(Path(sys.executable).parent), os.environ["PATH"]]
+    monkeypatch.setenv("PATH", os.pathsep.join(paths))
+    return lambda line: subprocess.run(line, shell=True, capture_output=True, text=True)
+
+
+def test_the_first_gate(serve, shell, cli, monkeypatch):
+    # The starter with the extra `local` takes long, and has its own test.
+    monkeypatch.setattr("sumgate.harness.extras.find_spec", lambda _: None)
+    address = serve(script=chat).model()["base_url"]
+    output, languages = "", set()
+    for file, language, content in BLOCK.findall((ROOT / "docs/first-gate.md").read_text()):
+        languages.add(language)
+        if file:
+            Path(file).write_text(re.sub(r"http://[^\"]+", address, content))
+        elif language == "text":
+            shown = [line for line in content.splitlines() if line.strip() != "..."]
+            assert [line for line in shown if line not in output.splitlines()] == [], output
+        else:
+            for line in content.splitlines():
+                program, *arguments = shlex.split(line, comments=True)
+                if program == "sumgate":
+                    code, output = (done := cli(*arguments)).code, done.err
+                else:
+                    code, output = (done := shell(line)).returncode, done.stdout
+                assert code == int(line.partition("# exits ")[2] or 0), f"{line}\n{output}"
+    assert languages == {"sh", "csv", "yaml", "jinja", "text"}
+    assert "The inbox has room" in Path("suites/summary.baseline.json").read_text()
+
+
+def test_the_gitlab_job_holds_a_branch_to_its_base(shell, monkeypatch):
+    recipe = re.search(r"```yml\n(.*?)```", (ROOT / "docs/ci.md").read_text(), re.DOTALL)[1]
+    (job,) = yaml.safe_load(recipe).values()
+    git("init", "origin")
+    Path("origin/suites").mkdir()
+    monkeypatch.chdir("origin/suites")
+    for sentences in (4, 1):
+        Path("demo.baseline.json").unlink(missing_ok=True)
+        sumgate.accept(write_suite(summarizers=lead(sentences)))
+        git("add", ".")
+        git("commit", "-m", "change")
+    monkeypatch.setenv("CI_MERGE_REQUEST_DIFF_BASE_SHA", git("rev-parse", "HEAD^"))
+    git("clone", "--depth", 1, Path.cwd().parent.as_uri(), "../../job")
+    monkeypatch.chdir("../../job")
+    done = shell(" && ".join(job["script"]))
+    assert (done.returncode, "FAIL ours::rouge1_recall" in done.stdout) == (1, True)
+    assert Path(job["artifacts"]["paths"][0], "suites/demo/report.html").exists()
+    assert Path(job["artifacts"]["reports"]["junit"]).exists()
