@@ -12,10 +12,7 @@ import asyncio
 import hashlib
 import itertools
 import json
-import os
 import sys
-import tempfile
-import time
 from collections import defaultdict
 from pathlib import Path
 
@@ -129,20 +126,7 @@ def fit(data):
     print("FOR_FAITHFULNESS", model.coef_[0].round(2), model.intercept_.round(2))
 
 
-def speed(data):
-    """All systems' summaries of every 12th document, with an empty cache and models to load."""
-    rows = rows_of(data / FILES["realsumm"])
-    documents = sorted({row["doc_id"] for row in rows})[::12]
-    rows = [row for row in rows if row["doc_id"] in documents]
-    with tempfile.TemporaryDirectory() as empty:
-        os.environ["SUMGATE_CACHE"], started = empty, time.perf_counter()
-        sumgate.score(rows, "fact_recall")
-        seconds = time.perf_counter() - started
-    facts = sum(len(row["facts"]) for row in rows)
-    print(f"speed: {facts} facts in {seconds:.0f} s, {facts / seconds:.1f} a second")
-
-
 if __name__ == "__main__":
-    special = {"fit": fit, "realsumm": realsumm, "rose": rose, "speed": speed}
-    for name in sys.argv[2:] or [*FILES, "speed"]:
+    special = {"fit": fit, "realsumm": realsumm, "rose": rose}
+    for name in sys.argv[2:] or FILES:
         special.get(name, lambda data, name=name: labelled(data, name))(Path(sys.argv[1]))

@@ -48,10 +48,18 @@ async def in_own_thread(function: Callable[[], _Value]) -> _Value:
 
 def run_to_completion(coroutine: Coroutine[Any, Any, _Value]) -> _Value:
     """`asyncio.run` that also works where a loop is running, as in a notebook."""
+    # Python 3.11 takes the `repr` of the main task's result, which for a large run is slow.
+    results: list[_Value] = []
+
+    async def main() -> None:
+        results.append(await coroutine)
+
     running = None
     with contextlib.suppress(RuntimeError):
         running = asyncio.get_running_loop()
     if running is None:
-        return asyncio.run(coroutine)
-    with ThreadPoolExecutor(1) as thread:
-        return thread.submit(asyncio.run, coroutine).result()
+        asyncio.run(main())
+    else:
+        with ThreadPoolExecutor(1) as thread:
+            thread.submit(asyncio.run, main()).result()
+    return results.pop()

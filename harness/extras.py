@@ -13,12 +13,13 @@ EXTRA_MODULES = {
 
 
 def has_extra(extra: str) -> bool:
-    return all(find_spec(module) for module in EXTRA_MODULES[extra])
+    # Any folder of the same name has a spec, but only a package has an origin.
+    return all((spec := find_spec(module)) and spec.origin for module in EXTRA_MODULES[extra])
 
 
 def require_extra(extra: str, needed_by: str) -> None:
     if not has_extra(extra):
         raise InputError(
             f"{needed_by} needs the extra `{extra}`, which is not installed. "
-            f'In sumgate\'s folder, run: pip install ".[{extra}]"'
+            f'Install sumgate again with it, as in its folder with: pip install ".[{extra}]"'
         )

@@ -18,7 +18,7 @@ from sumgate.harness.settings import base_folder
 
 _LARGEST_SCRIPT_BYTES = 10_000_000
 _suite_folders: set[Path] = set()
-# The modules that a suite's folder supplied, each with its file and that file's hash.
+# The modules that a suite's folder or the working directory supplied, each with its file and that file's hash.
 _imported: dict[str, tuple[Path, str]] = {}
 
 
@@ -67,7 +67,7 @@ def import_from(folder: Path) -> None:
     for name in stale:
         sys.modules.pop(name, None)
         _imported.pop(name, None)
-    _suite_folders.add(folder)
+    _suite_folders.update((folder, Path.cwd()))
 
 
 def import_object(path: str, base: Path) -> Any:
@@ -87,7 +87,7 @@ def import_object(path: str, base: Path) -> Any:
     finally:
         sys.dont_write_bytecode, folder = wrote_bytecode, base.resolve()
         for new in set(sys.modules) - before:
-            if _is_supplied_by(folder, new):
+            if _is_supplied_by(folder, new) or _is_supplied_by(Path.cwd(), new):
                 _imported[new] = (file := file_of(sys.modules[new])), file_digest(file)
     _named[id(found)] = _Named(found, path, base, file_of(module))
     return found

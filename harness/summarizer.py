@@ -49,7 +49,7 @@ class Summarizer(Record):
     reports_calls: ClassVar[bool] = False
     """Whether every model call shows in the steps, so that no call means no cost."""
     trivial: ClassVar[bool] = False
-    """Whether it takes less to do than to send to a cluster's worker."""
+    """Whether it takes less to do than to store, or to send to a cluster's worker."""
 
     @abstractmethod
     async def summarize(self, document: Document, job: Job) -> Summary: ...

@@ -31,9 +31,9 @@ def _label_places(encoder: Encoder, model: str) -> tuple[int, int | None]:
     return entails, next((at for name, at in labels.items() if name.startswith("contra")), None)
 
 
-def _infer(model: str, pairs: list[Pair], runtime: Runtime) -> list[Entailment]:
+def _infer(model: str, exact: bool, pairs: list[Pair], runtime: Runtime) -> list[Entailment]:
     """A pair that is too long is read in windows: each part of the hypothesis needs support."""
-    encoder = Encoder.shared(model, "AutoModelForSequenceClassification", runtime)
+    encoder = Encoder.shared(model, "AutoModelForSequenceClassification", runtime, exact=exact)
     entails, contradicts = _label_places(encoder, model)
     room = encoder.pair_room()
     grids = []
@@ -65,14 +65,14 @@ def _infer(model: str, pairs: list[Pair], runtime: Runtime) -> list[Entailment]:
 
 
 async def entailments(
-    model: str, pairs: Iterable[Pair], runtime: Runtime
+    model: str, exact: bool, pairs: Iterable[Pair], runtime: Runtime
 ) -> dict[Pair, Entailment]:
     store, version = runtime.store, runtime.shared(("version", model), lambda: version_of(model))
-    stored = {pair: store.get(Entailment, (version, pair), fixed=True) for pair in pairs}
+    stored = {pair: store.get(Entailment, (version, exact, pair), fixed=True) for pair in pairs}
     known = {pair: opinion for pair, opinion in stored.items() if opinion}
     if new := [pair for pair in stored if pair not in known]:
-        opinions = await runtime.compute(lambda: _infer(model, new, runtime))
+        opinions = await runtime.compute(lambda: _infer(model, exact, new, runtime))
         for pair, opinion in zip(new, opinions, strict=True):
-            store.put((version, pair), opinion, fixed=True)
+            store.put((version, exact, pair), opinion, fixed=True)
             known[pair] = opinion
     return known

@@ -73,12 +73,13 @@ class NliJudge(Judge):
     model: LocalModel = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
     embedder: Embedder = Field(default=Embedder(), description="Finds reworded evidence.")
     threshold: float = Field(default=0.5, gt=0, lt=1, description="On the confidence.")
+    exact: bool = Field(default=False, description="Use float32, even where bfloat16 is faster.")
 
     @property
     def signature(self) -> str:
         models = f"nli:{model_label(self.model)}|retrieval:{self.embedder.label}"
         weights = digest(FOR_FACTS, FOR_FAITHFULNESS)[:6]
-        return f"{models}|weights:{weights}|threshold:{self.threshold:g}|v:1"
+        return f"{models}|weights:{weights}|threshold:{self.threshold:g}{'|exact' * self.exact}|v:1"
 
     def require(self) -> None:
         require_extra("local", "The judge `nli`, which is the default (a chat model is the other),")
@@ -122,7 +123,7 @@ class NliJudge(Judge):
                 if reading.evidence and not reading.opinion
             ]
             known = await entailments(
-                self.model, (Pair(r.evidence, r.statement) for r in asked), runtime
+                self.model, self.exact, (Pair(r.evidence, r.statement) for r in asked), runtime
             )
             doubted = (
                 Pair(reading.wider, reading.statement)
@@ -130,7 +131,7 @@ class NliJudge(Judge):
                 if reading.wider
                 and known[Pair(reading.evidence, reading.statement)].entails < _SURE
             )
-            known |= await entailments(self.model, doubted, runtime)
+            known |= await entailments(self.model, self.exact, doubted, runtime)
 
         def concluded(reading: Reading) -> Reading:
             pairs = (

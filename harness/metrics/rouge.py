@@ -3,7 +3,8 @@
 from abc import abstractmethod
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from typing import ClassVar
+from itertools import pairwise, repeat
+from typing import Any, ClassVar, Literal
 
 from rapidfuzz.distance import LCSseq
 
@@ -11,13 +12,17 @@ from sumgate.harness.metrics.base import NO_REFERENCE, LocalMetric, Sample, f1, 
 from sumgate.harness.records.scores import Scored, ScoreInfo
 from sumgate.harness.runtime import Runtime
 from sumgate.harness.text.sentences import split_sentences
-from sumgate.harness.text.words import ngrams, stems
+from sumgate.harness.text.words import stems
 
 
 class _Rouge(LocalMetric):
     @property
     def signature(self) -> str:
         return f"{next(iter(self.gives))}|stem:porter|refs:best|v:1"
+
+    @property
+    def reuse(self) -> Literal["always", "never"]:
+        return "never"  # counting again is quicker than the cache
 
     @property
     def batch_size(self) -> int:
@@ -45,17 +50,21 @@ class _Rouge(LocalMetric):
 
 class Rouge1(_Rouge):
     gives: ClassVar[dict[str, ScoreInfo]] = f1_family("rouge1")
-    n: ClassVar[int] = 1
 
     def count(self, summary: str, reference: str) -> tuple[int, int, int]:
-        written, wanted = (Counter(ngrams(stems(text), self.n)) for text in (summary, reference))
-        hits = sum(min(written[gram], wanted[gram]) for gram in written.keys() & wanted.keys())
-        return hits, written.total(), wanted.total()
+        return _overlap(Counter(stems(summary)), Counter(stems(reference)))
 
 
-class Rouge2(Rouge1):
+class Rouge2(_Rouge):
     gives: ClassVar[dict[str, ScoreInfo]] = f1_family("rouge2")
-    n: ClassVar[int] = 2
+
+    def count(self, summary: str, reference: str) -> tuple[int, int, int]:
+        return _overlap(Counter(pairwise(stems(summary))), Counter(pairwise(stems(reference))))
+
+
+def _overlap(written: Counter[Any], wanted: Counter[Any]) -> tuple[int, int, int]:
+    hits = sum(map(min, written.values(), map(wanted.get, written, repeat(0))))
+    return hits, written.total(), wanted.total()
 
 
 class RougeL(_Rouge):
@@ -68,6 +77,10 @@ class RougeL(_Rouge):
 
 class RougeLsum(_Rouge):
     gives: ClassVar[dict[str, ScoreInfo]] = f1_family("rouge_lsum")
+
+    @property
+    def reuse(self) -> Literal["always"]:
+        return "always"
 
     def count(self, summary: str, reference: str) -> tuple[int, int, int]:
         written, wanted = _sentences(summary), _sentences(reference)

@@ -61,7 +61,7 @@ class Embedder(Record):
         return np.array([known[text] for text in texts])
 
     def _load(self) -> Any:
-        with loading(self.model) as version:
+        with loading(self.model, also=("modules.json", "*_Pooling/config.json")) as version:
             from sentence_transformers import SentenceTransformer, SentenceTransformerModelCardData
 
             from sumgate.harness.models.speedups import speed_up

@@ -37,7 +37,7 @@ def position_limit(tokenizer: Any, config: Any) -> int:
     return int(min(tokenizer.model_max_length, positions if positions > 0 else 512))
 
 
-def _load(name: str, head: str, options: dict[str, Any]) -> tuple[Any, Any]:
+def _load(name: str, head: str, exact: bool, options: dict[str, Any]) -> tuple[Any, Any]:
     with loading(name) as version:
         import transformers
 
@@ -49,16 +49,18 @@ def _load(name: str, head: str, options: dict[str, Any]) -> tuple[Any, Any]:
         model = getattr(transformers, head).from_pretrained(
             name, dtype="float32", **version, **options
         )
-        speed_up(model.to(best_device()).eval())
+        speed_up(model.to(best_device()).eval(), exact=exact)
     return tokenizer, model
 
 
 class Encoder:
     """Use it on the runtime's own thread only."""
 
-    def __init__(self, name: str, head: str, runtime: Runtime, **options: Any) -> None:
-        key = (Encoder, version_of(name), head, *options.items())
-        self.tokenizer, self.model = runtime.model(key, lambda: _load(name, head, options))
+    def __init__(
+        self, name: str, head: str, runtime: Runtime, *, exact: bool = True, **options: Any
+    ) -> None:
+        key = (Encoder, version_of(name), head, exact, *options.items())
+        self.tokenizer, self.model = runtime.model(key, lambda: _load(name, head, exact, options))
         self.limit = position_limit(self.tokenizer, self.model.config)
         self._runtime = runtime
 

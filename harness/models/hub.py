@@ -1,6 +1,7 @@
 """Finds local models, in a folder or on the model hub, and loads them."""
 
 import hashlib
+import json
 import os
 import threading
 import warnings
@@ -83,9 +84,33 @@ def model_label(model: str) -> str:
     return f"{Path(model).name}@{version_of(model)[:12]}"
 
 
+def _is_downloaded(model: str, commit: str, also: tuple[str, ...]) -> bool:
+    """Whether the cache has the weights, a tokenizer, and a file for each pattern in `also`."""
+    from huggingface_hub import try_to_load_from_cache
+
+    config = try_to_load_from_cache(model, "config.json", revision=commit)
+    if not isinstance(config, str):
+        return False
+    folder = Path(config).parent
+
+    def has(*patterns: str) -> bool:
+        return any(any(folder.glob(pattern)) for pattern in patterns)
+
+    weights = has("model.safetensors", "pytorch_model.bin") or any(
+        all(map(has, json.loads(index.read_bytes())["weight_map"].values()))
+        for index in folder.glob("*.index.json")
+    )
+    return weights and has("tokenizer.json", "vocab.*", "*.model") and all(map(has, also))
+
+
 @contextmanager
 def loading(
-    model: str, revision: str | None = None, *, quietly: bool = False, on_hub: bool = True
+    model: str,
+    revision: str | None = None,
+    *,
+    quietly: bool = False,
+    on_hub: bool = True,
+    also: tuple[str, ...] = (),
 ) -> Iterator[dict[str, Any]]:
     """Yields the arguments that make a loader take exactly the version that the cache names."""
     with _LOADING, _reporting(model), warnings.catch_warnings():
@@ -96,8 +121,12 @@ def loading(
 
         logging.set_verbosity_error()
         logging.disable_progress_bar()
-        on_hub = on_hub and not Path(model).is_dir()
-        yield {"revision": version_of(model, revision)} if on_hub else {}
+        if not on_hub or Path(model).is_dir():
+            yield {}
+            return
+        commit = version_of(model, revision)
+        # Or transformers asks the hub for every optional file, and retries each when it is down.
+        yield {"revision": commit, "local_files_only": _is_downloaded(model, commit, also)}
 
 
 def best_device(named: str | None = None) -> str:

@@ -1,4 +1,4 @@
-"""Faster ways to compute the same numbers on a CPU."""
+"""Faster ways to run a model on a CPU."""
 
 import platform
 from typing import Any
@@ -6,50 +6,52 @@ from typing import Any
 import torch
 from torch import nn
 
-
-class _PackedLinear(nn.Module):
-    """A linear layer on oneDNN, which beats torch's default on the thin batches of decoding."""
-
-    def __init__(self, linear: nn.Linear) -> None:
-        super().__init__()
-        self.packed = torch.ops.mkldnn._reorder_linear_weight(linear.weight.detach(), None)
-        self.bias = linear.bias
-
-    def forward(self, values: torch.Tensor) -> torch.Tensor:
-        product: torch.Tensor = torch.ops.mkldnn._linear_pointwise(
-            values, self.packed, self.bias, "none", [], ""
-        )
-        return product
-
+from sumgate.harness.models import deberta
 
 # Other architectures may read a layer's `weight` directly, which a packed layer does not have.
 _PACKABLE = {"llama", "mistral", "qwen2", "qwen3", "bert", "roberta", "deberta-v2"}
 
 
-def _narrow_positions(
-    attention: Any, args: tuple[Any, ...], kwargs: dict[str, Any]
-) -> tuple[tuple[Any, ...], dict[str, Any]]:
-    # DeBERTa scores each token against all 512 relative positions, then keeps those that the
-    # input is long enough to have. Handing it only those halves the work on short inputs.
-    middle = len(kwargs["rel_embeddings"]) // 2
-    attention.pos_ebd_size = reach = min(middle, args[0].shape[1])
-    return args, {
-        **kwargs,
-        "rel_embeddings": kwargs["rel_embeddings"][middle - reach : middle + reach],
-    }
+class _PackedLinear(nn.Module):
+    """A linear layer on oneDNN, which beats torch's default on the thin batches of decoding."""
+
+    def __init__(self, linear: nn.Linear, dtype: torch.dtype) -> None:
+        super().__init__()
+        self.dtype, self.bias = dtype, linear.bias
+        self.packed = torch.ops.mkldnn._reorder_linear_weight(
+            linear.weight.detach().to(dtype), None
+        )
+
+    def forward(self, values: torch.Tensor) -> torch.Tensor:
+        product: torch.Tensor = torch.ops.mkldnn._linear_pointwise(
+            values.to(self.dtype), self.packed, self.bias, "none", [], ""
+        )
+        return product
 
 
-def speed_up(model: Any) -> None:
-    if model.config.model_type == "deberta-v2" and model.config.relative_attention:
-        for layer in model.base_model.encoder.layer:
-            layer.attention.self.register_forward_pre_hook(_narrow_positions, with_kwargs=True)
+def _pack(module: nn.Module, dtype: torch.dtype) -> None:
+    for parent in [each for each in module.modules() if not isinstance(each, nn.Linear)]:
+        for name, child in list(parent.named_children()):
+            if type(child) is nn.Linear:
+                setattr(parent, name, _PackedLinear(child, dtype))
+
+
+def has_fast_bfloat16() -> bool:
+    """Elsewhere it is emulated, which is slower than float32."""
+    return torch.cpu._is_avx512_bf16_supported()
+
+
+def speed_up(model: Any, *, exact: bool = True) -> None:
+    """Unless `exact`, DeBERTa multiplies in bfloat16 where that is faster, and sums in float32."""
+    is_classifier = deberta.suits(model)
     if (
         model.config.model_type in _PACKABLE
         and (model.device.type, model.dtype) == ("cpu", torch.float32)
         and torch.backends.mkldnn.is_available()
         and platform.machine() in ("x86_64", "AMD64")
     ):
-        for parent in [m for m in model.modules() if not isinstance(m, nn.Linear)]:
-            for name, child in list(parent.named_children()):
-                if type(child) is nn.Linear:
-                    setattr(parent, name, _PackedLinear(child))
+        if is_classifier and not exact and has_fast_bfloat16():
+            _pack(model.base_model.encoder, torch.bfloat16)
+        _pack(model, torch.float32)
+    if is_classifier:
+        model.base_model.encoder = deberta.FirstTokenEncoder(model.base_model.encoder)

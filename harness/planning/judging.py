@@ -114,7 +114,7 @@ async def estimate_judging(
                 await metric.score([sample], runtime)
             except CallError:
                 unfit.append(each.document)
-        basis = "Every verdict is taken to come at the first try, with a quotation."
+        basis = "Every reply is taken to be usable at the first try."
         basis += " The baseline is scored again too." if again else ""
         unfit = list(dict.fromkeys(unfit))
         found.append(

@@ -15,7 +15,7 @@ from sumgate.harness.importing import import_from
 from sumgate.harness.models.local_chat import WEIGHTS
 from sumgate.harness.progress import plural, say
 from sumgate.harness.records.documents import Document
-from sumgate.harness.records.runs import DocumentInfo, Reference, Run
+from sumgate.harness.records.runs import DocumentInfo, Reference, Run, Snapshot
 from sumgate.harness.records.scores import Result
 from sumgate.harness.runner.preflight import pair_with_baseline, require_ready
 from sumgate.harness.runner.preparing import prepare_for
@@ -64,7 +64,9 @@ async def run_suite(suite: LoadedSuite, chosen: Chosen, options: RunOptions) -> 
             await summarizing.run(runtime)
             runtime.release(WEIGHTS)  # makes room for the models that score
             results = await scoring.score(summarizing.results())
-            references = {n: await _rescored(r, scoring, infos) for n, r in references.items()}
+            references = {
+                n: await _rescored(r, scoring, infos, results) for n, r in references.items()
+            }
         except MeasurementError as error:
             stopped, references = str(error), {}
             lacking = unscored(list(scores), "the run stopped before it")
@@ -103,10 +105,13 @@ async def run_suite(suite: LoadedSuite, chosen: Chosen, options: RunOptions) -> 
 
 
 async def _rescored(
-    reference: Reference, scoring: Scoring, infos: dict[str, DocumentInfo]
+    reference: Reference, scoring: Scoring, infos: dict[str, DocumentInfo], results: list[Result]
 ) -> Reference:
-    baseline = await scoring.rescore(reference.baseline, infos)
-    anchor = reference.anchor and await scoring.rescore(reference.anchor, infos)
+    async def on_this_ruler(snapshot: Snapshot) -> Snapshot:
+        return scoring.levelled(await scoring.rescore(snapshot, infos), results)
+
+    baseline = await on_this_ruler(reference.baseline)
+    anchor = reference.anchor and await on_this_ruler(reference.anchor)
     return reference.model_copy(update={"baseline": baseline, "anchor": anchor})
 
 

@@ -62,7 +62,9 @@ async def measure(ruler: Ruler, samples: Sequence[Sample], runtime: Runtime) -> 
     # Summaries of one document go together, so that its text is read once.
     waiting.sort(key=lambda each: each[1].document.id)
     size = metric.batch_size
-    shown = progress(ruler.names[0], len(waiting)) if stored else nullcontext(lambda _: None)
+    shown = (
+        nullcontext(lambda _: None) if metric.trivial else progress(ruler.names[0], len(waiting))
+    )
     with shown as advance:
 
         async def score(batch: list[tuple[object, Sample]]) -> None:
@@ -96,27 +98,43 @@ class Scoring:
 
     async def rescore(self, snapshot: Snapshot, infos: Mapping[str, DocumentInfo]) -> Snapshot:
         """Put a snapshot on this run's ruler, keeping each score that already is on it."""
+        results = snapshot.results
+        signatures = {name: ruler.signature for ruler in self._rulers for name in ruler.names}
+        same_document = [
+            snapshot.documents[r.document] == infos[r.document].hashes for r in results
+        ]
+        trusted = [
+            ruler.metric.fixed
+            and all(snapshot.signatures.get(n) == signatures[n] for n in ruler.names)
+            for ruler in self._rulers
+        ]
+        if all(trusted) and all(same_document) and snapshot.signatures == signatures:
+            return snapshot
         kept: list[list[Scored | None]] = []
-        for ruler in self._rulers:
-            same = all(snapshot.signatures.get(name) == ruler.signature for name in ruler.names)
-            kept.append(
-                [
-                    result.part(ruler.names)
-                    if same
-                    and ruler.metric.fixed
-                    and snapshot.documents[result.document] == infos[result.document].hashes
-                    else None
-                    for result in snapshot.results
-                ]
-            )
+        for ruler, is_trusted in zip(self._rulers, trusted, strict=True):
+            pairs = zip(results, same_document, strict=True)
+            kept.append([r.part(ruler.names) if is_trusted and same else None for r, same in pairs])
             if any(part is None for part in kept[-1]):
                 self.rescored.add(ruler.names[0])
         return Snapshot(
             settings=snapshot.settings,
-            signatures={name: ruler.signature for ruler in self._rulers for name in ruler.names},
+            signatures=signatures,
             documents={name: infos[name].hashes for name in snapshot.documents},
-            results=tuple(await self._score(snapshot.results, kept)),
+            results=tuple(await self._score(results, kept)),
         )
+
+    def levelled(self, snapshot: Snapshot, results: Sequence[Result]) -> Snapshot:
+        """An unchanged summary gets this run's scores, since processors round differently."""
+        current = {(r.document, r.summary): r for r in results if not r.errors}
+        names = [n for each in self._rulers if each.metric.reuse == "always" for n in each.names]
+
+        def level(old: Result) -> Result:
+            new = current.get((old.document, old.summary), old)
+            if all(new.scores.get(name) == old.scores.get(name) for name in names):
+                return old
+            return old.with_scores([old.part(old.scores.keys() - names), new.part(names)])
+
+        return snapshot.model_copy(update={"results": tuple(map(level, snapshot.results))})
 
     async def _score(
         self, results: Sequence[Result], parts: list[list[Scored | None]]

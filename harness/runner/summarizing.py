@@ -98,12 +98,12 @@ class Summarizing:
             document, sample = wanted
             owner = None if fixed else (name, document.id)
             key = (settings, owner, document.content_hash, summarizer.fingerprint(document), sample)
-            made = store.get(Made, key, fixed=fixed)
+            made = None if summarizer.trivial else store.get(Made, key, fixed=fixed)
             self.reused += made is not None
             if made is None:
                 made = await do(_make, summarizer, name, document, sample)
                 # An overflow may end when the server is given a larger context.
-                if made.summary.status not in ("error", "overflow"):
+                if not (summarizer.trivial or made.summary.status in ("error", "overflow")):
                     store.put(key, made, fixed=fixed)
             self._made[name, document.id, sample] = made
             advance(1)

@@ -1,5 +1,5 @@
 import sys
 
-from sumgate.cli import main
+from sumgate.cli import program
 
-sys.exit(main())
+sys.exit(program())

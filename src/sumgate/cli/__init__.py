@@ -1,5 +1,6 @@
 """The `sumgate` command. Results go to standard output, and all else to standard error."""
 
+import gc
 import io
 import os
 import sys
@@ -11,6 +12,17 @@ from sumgate.harness.errors import SumgateError
 
 _INTERRUPTED = 130
 _PIPE_CLOSED = 141
+
+
+def program() -> int:
+    """`main` as a process of its own, whose garbage collector is ours to tune."""
+    # Imports and records make many objects that live on, and by default they are all searched
+    # for cycles again and again, and once more at the exit.
+    gc.set_threshold(100_000, 20, 20)
+    try:
+        return main()
+    finally:
+        gc.freeze()
 
 
 def main(argv: Sequence[str] | None = None) -> int:

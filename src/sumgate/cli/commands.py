@@ -24,7 +24,6 @@ from sumgate.harness.suites.validation import Checker
 from sumgate.harness.suites.yaml_source import YamlSource
 from sumgate.reports.calibration import calibration_text
 from sumgate.reports.console import run_text
-from sumgate.starter import write_starter
 
 Output = tuple[Iterable[str], int]
 
@@ -44,8 +43,12 @@ def _json(value: Any) -> str:
 
 
 def init(folder: str, github: bool) -> Output:
+    from sumgate.starter import write_starter
+
     written = write_starter(Path(folder), github=github)
-    steps = f"Run it with `pytest {shlex.quote(folder)}`, then put in your documents and model."
+    steps = f"Run the gate with `pytest {shlex.quote(folder)}`."
+    if suite := next((path for path in written if path.name.endswith(".suite.yaml")), None):
+        steps += f" Then put your own documents and model in {suite}."
     return [*(f"Wrote {path}" for path in written), steps], 0
 
 

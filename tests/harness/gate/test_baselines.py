@@ -214,3 +214,30 @@ def test_redacted_summaries_are_not_taken_for_identical():
     sumgate.accept(write_suite(count=5))
     runs = [sumgate.run(write_suite(count=5, summarizers=lead(n)), redact=True) for n in (4, 5)]
     assert sumgate.compare(*runs).verdict == "inconclusive"
+
+
+class Rounded(sumgate.Metric):
+    """The summary's length, plus what the processor's rounding adds."""
+
+    gives = {"rounded": sumgate.ScoreInfo(highest=None)}
+    noise: float
+
+    @property
+    def signature(self):
+        return "rounded|v:1"
+
+    async def score(self, samples, runtime):
+        return [sumgate.Scored(scores={"rounded": len(s.summary) + self.noise}) for s in samples]
+
+
+def test_another_machines_rounding_is_no_drop_in_an_unchanged_summary(monkeypatch):
+    def suite(noise, sentences):
+        settings = {"documents": documents(), "summarizers": lead(sentences)}
+        return settings | {
+            "metrics": [Rounded(noise=noise)],
+            "gate": {"rounded": {"max_drop": 1e-4}},
+        }
+
+    sumgate.accept(suite(0.001, 4))
+    monkeypatch.setenv("SUMGATE_CACHE", "elsewhere")
+    assert [sumgate.run(suite(0, sentences)).verdict for sentences in (4, 3)] == ["pass", "fail"]
