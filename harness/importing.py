@@ -18,7 +18,7 @@ from sumgate.harness.settings import base_folder
 
 _LARGEST_SCRIPT_BYTES = 10_000_000
 _suite_folders: set[Path] = set()
-# The modules that a suite's folder or the working directory supplied, each with its file and that file's hash.
+# The modules from a suite's folder or the working directory, each with its file and its hash.
 _imported: dict[str, tuple[Path, str]] = {}
 
 

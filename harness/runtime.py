@@ -29,6 +29,7 @@ class Runtime:
         *,
         resume: bool = False,
         budget: Budget | None = None,
+        device: str | None = None,
         models: Models | None = None,
         store: Store | None = None,
     ) -> None:
@@ -36,6 +37,7 @@ class Runtime:
         self.store = store or Store(cache_folder(), say)
         self.resumed = self.store.begin(name, resume=resume)
         self.ledger = Ledger(budget or Budget())
+        self.device = device
         self.cleanup = AsyncExitStack()
         self.closing = threading.Event()
         """Long local work checks this, so that Ctrl-C need not wait for it."""
@@ -54,7 +56,7 @@ class Runtime:
 
     def model(self, key: tuple[Hashable, ...], load: Callable[[], _Value]) -> _Value:
         """A local model. It may outlive the run, so the key must name its version."""
-        if key not in self._kept:
+        if (key := (*key, self.device)) not in self._kept:
             self._kept[key] = load()
         return cast(_Value, self.models.setdefault(key, self._kept[key]))
 

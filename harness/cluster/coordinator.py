@@ -46,7 +46,8 @@ def _cancel(task: asyncio.Task[None]) -> None:
         task.cancel()
 
 
-async def _enter(base: Path, runtime: Runtime) -> None:
+async def _enter(base: Path, device: str | None, runtime: Runtime) -> None:
+    runtime.device = device
     require_current_code()
     import_from(base)
 
@@ -57,7 +58,9 @@ class ClusterRuntime(Runtime):
         self._address = address
         self._workers: dict[str, _Worker] = {}
         self._lost: list[_Worker] = []
-        self._preparations: list[tuple[Work[None], tuple[Any, ...]]] = [(_enter, (base,))]
+        self._preparations: list[tuple[Work[None], tuple[Any, ...]]] = [
+            (_enter, (base, self.device))
+        ]
         self._failure: SumgateError | None = None
         self._changed = asyncio.Event()
 

@@ -55,7 +55,8 @@ def _require_scored(results: Sequence[Result], gated: Sequence[str]) -> None:
 async def drill_suite(suite: LoadedSuite, chosen: Chosen) -> Drill:
     baseline = _require_drillable(suite, chosen)
     # Under its own name, so that `--resume` still continues the suite's last real run.
-    async with Runtime(f"drill of {suite.identity}", budget=suite.budget) as runtime:
+    name = f"drill of {suite.identity}"
+    async with Runtime(name, budget=suite.budget, device=suite.device) as runtime:
         documents = await suite.load_documents(runtime)
         await require_ready(replace(suite, summarizers={}), documents, runtime)
         paired = pair_with_baseline(suite, chosen, documents, from_git=False, lenient=False)

@@ -38,7 +38,7 @@ class FirstTokenEncoder(nn.Module):
 
     def _by_head(self, vectors: Tensor) -> Tensor:
         """From (..., width) to (heads, ..., width of a head)."""
-        return vectors.unflatten(-1, (self._heads, -1)).movedim(-2, 0).contiguous()
+        return torch.unflatten(vectors, -1, (self._heads, -1)).movedim(-2, 0).contiguous()
 
     def forward(self, padded: Tensor, mask: Tensor, **_: Any) -> BaseModelOutput:
         real = mask.bool()
@@ -56,7 +56,8 @@ class FirstTokenEncoder(nn.Module):
                 states, distances = states[rows[:, 0]], distances[:1]
             queries = own.query_proj(states)
             queries = self._by_head(queries[:, None] if is_last else queries[rows])
-            scores = _scores(queries, keys, *(each[:, reach] for each in positions), distances)
+            position_queries, position_keys = (each[:, reach] for each in positions)
+            scores = _scores(queries, keys, position_queries, position_keys, distances)
             scores.masked_fill_(~real[:, None], -math.inf)
             context = (scores.softmax(-1).to(values.dtype) @ values).movedim(0, -2)
             context = (context[:, 0] if is_last else context[real]).flatten(1)
@@ -76,7 +77,7 @@ def _scores(
     """Content to content, content to position and position to content, by head and text."""
 
     def against(content: Tensor, positions: Tensor, places: Tensor) -> Tensor:
-        products = (content.flatten(1, 2) @ positions.mT).unflatten(1, content.shape[1:3])
+        products = torch.unflatten(content.flatten(1, 2) @ positions.mT, 1, content.shape[1:3])
         return products.gather(-1, places.expand(*content.shape[:2], -1, -1))
 
     scores = (queries @ keys.mT).float()

@@ -7,8 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field, model_validator
 
+from sumgate.harness.models.devices import best_device
 from sumgate.harness.models.encoders import cannot_read, position_limit
-from sumgate.harness.models.hub import LocalModel, best_device, loading, model_label
+from sumgate.harness.models.hub import LocalModel, loading, model_label
 from sumgate.harness.records.base import Record
 from sumgate.harness.runtime import Runtime
 from sumgate.harness.text.chunks import chunk_texts
@@ -50,7 +51,7 @@ class Embedder(Record):
             known.clear()
 
         def load() -> Any:
-            return runtime.model((self, self.label), self._load)
+            return runtime.model((self, self.label), lambda: self._load(runtime.device))
 
         new = sorted(set(texts) - known.keys(), key=lambda text: (len(text), text))
         for start in range(0, len(new), _TEXTS_AT_ONCE):
@@ -60,7 +61,7 @@ class Embedder(Record):
             known.update(zip(batch, vectors, strict=True))
         return np.array([known[text] for text in texts])
 
-    def _load(self) -> Any:
+    def _load(self, device: str | None) -> Any:
         with loading(self.model, also=("modules.json", "*_Pooling/config.json")) as version:
             from sentence_transformers import SentenceTransformer, SentenceTransformerModelCardData
 
@@ -68,7 +69,7 @@ class Embedder(Record):
 
             model: Any = SentenceTransformer(
                 self.model,
-                device=best_device(),
+                device=best_device(device),
                 trust_remote_code=self.trust_remote_code,
                 model_kwargs={"dtype": "float32"},
                 # Or it would ask the hub about the model at every load.

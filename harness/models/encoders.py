@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from sumgate.harness.models.hub import best_device, loading, version_of
+from sumgate.harness.models.devices import best_device
+from sumgate.harness.models.hub import loading, version_of
 from sumgate.harness.records.scores import ENGLISH_ONLY
 from sumgate.harness.runtime import Runtime
 from sumgate.harness.text.chunks import chunk_texts
@@ -37,7 +38,9 @@ def position_limit(tokenizer: Any, config: Any) -> int:
     return int(min(tokenizer.model_max_length, positions if positions > 0 else 512))
 
 
-def _load(name: str, head: str, exact: bool, options: dict[str, Any]) -> tuple[Any, Any]:
+def _load(
+    name: str, head: str, device: str | None, exact: bool, options: dict[str, Any]
+) -> tuple[Any, Any]:
     with loading(name) as version:
         import transformers
 
@@ -49,7 +52,7 @@ def _load(name: str, head: str, exact: bool, options: dict[str, Any]) -> tuple[A
         model = getattr(transformers, head).from_pretrained(
             name, dtype="float32", **version, **options
         )
-        speed_up(model.to(best_device()).eval(), exact=exact)
+        speed_up(model.to(best_device(device)).eval(), exact=exact)
     return tokenizer, model
 
 
@@ -60,7 +63,9 @@ class Encoder:
         self, name: str, head: str, runtime: Runtime, *, exact: bool = True, **options: Any
     ) -> None:
         key = (Encoder, version_of(name), head, exact, *options.items())
-        self.tokenizer, self.model = runtime.model(key, lambda: _load(name, head, exact, options))
+        self.tokenizer, self.model = runtime.model(
+            key, lambda: _load(name, head, runtime.device, exact, options)
+        )
         self.limit = position_limit(self.tokenizer, self.model.config)
         self._runtime = runtime
 

@@ -127,10 +127,3 @@ def loading(
         commit = version_of(model, revision)
         # Or transformers asks the hub for every optional file, and retries each when it is down.
         yield {"revision": commit, "local_files_only": _is_downloaded(model, commit, also)}
-
-
-def best_device(named: str | None = None) -> str:
-    import torch
-
-    accelerator = torch.accelerator.current_accelerator(check_available=True)
-    return named or os.environ.get("SUMGATE_DEVICE") or (accelerator.type if accelerator else "cpu")

@@ -11,7 +11,8 @@ from typing import Any, cast
 
 from sumgate.harness.errors import InputError, MeasurementError
 from sumgate.harness.models.chat import ChatModel, Reply, Request, chat_model, read_reply
-from sumgate.harness.models.hub import best_device, loading
+from sumgate.harness.models.devices import best_device
+from sumgate.harness.models.hub import loading
 from sumgate.harness.models.prices import cost_of
 from sumgate.harness.models.settings import ModelSettings
 from sumgate.harness.privacy import describe_exception
@@ -65,7 +66,7 @@ class LocalChat(ChatModel):
             model: Any = AutoModelForCausalLM.from_pretrained(
                 self.settings.model, dtype=self.settings.dtype, **version
             )
-            speed_up(model.to(best_device(self.settings.device)).eval())
+            speed_up(model.to(best_device(self.settings.device or self.runtime.device)).eval())
         # The worker thread gets a tokenizer of its own.
         return model, copy.deepcopy(self._parts[0])
 

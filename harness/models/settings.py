@@ -17,6 +17,7 @@ from pydantic import (
     model_validator,
 )
 
+from sumgate.harness.models.devices import Device
 from sumgate.harness.models.hub import locate, version_of
 from sumgate.harness.records.base import Record, digest
 from sumgate.harness.records.documents import as_list
@@ -72,7 +73,7 @@ class ModelSettings(Record):
 
     revision: str | None = None
     dtype: Literal["float32", "bfloat16", "float16"] = "float32"
-    device: str | None = None
+    device: Device | None = None
     batch_size: PositiveInt = 48
 
     @model_validator(mode="before")

@@ -39,6 +39,7 @@ class RunOptions:
 
 def _runtime(suite: LoadedSuite, options: RunOptions) -> Runtime:
     settings: dict[str, Any] = {"resume": options.resume, "budget": suite.budget}
+    settings["device"] = suite.device
     if not options.cluster:
         return Runtime(suite.identity, **settings)
     require_extra("cluster", "A run on a cluster")

@@ -34,6 +34,7 @@ class LoadedSuite:
     gate: dict[str, tuple[Rule, ...]]
     baseline_path: Path
     budget: Budget
+    device: str | None
 
     @property
     def identity(self) -> str:

@@ -152,4 +152,5 @@ def _resolve(
         gate=suite.gate,
         baseline_path=checker.base / (suite.baseline or Path(f"{name}.baseline.json")).expanduser(),
         budget=suite.budget,
+        device=suite.device,
     )

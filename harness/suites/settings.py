@@ -6,6 +6,7 @@ from typing import Annotated, Any
 from pydantic import BeforeValidator, Field, model_validator
 
 from sumgate.harness.models.budget import Budget
+from sumgate.harness.models.devices import Device
 from sumgate.harness.records.base import Record
 from sumgate.harness.records.rules import Rule
 
@@ -31,6 +32,7 @@ class SuiteSettings(Record):
     )
     baseline: Path | None = Field(default=None, description="Default: NAME.baseline.json.")
     budget: Budget = Budget()
+    device: Device | None = Field(default=None, description="For local models. Default: a GPU.")
 
     @model_validator(mode="before")
     @classmethod

@@ -6,7 +6,7 @@ import sumgate
 from sumgate.harness.models.chat import Request, chat_model
 from sumgate.harness.models.settings import ModelSettings
 from sumgate.harness.runtime import Runtime
-from support.samples import TINY_CHAT
+from support.samples import TINY_CHAT, documents
 
 pytestmark = pytest.mark.models
 PROMPTS = ["Say yes.", "Name three colours, and say where each is seen.", "What is a ferry for?"]
@@ -84,3 +84,26 @@ def test_the_speedups_give_the_logits_of_transformers(exact, tolerance):
         speed_up(model, exact=exact)
         after = torch.cat([model(**each).logits for each in inputs])
     assert torch.allclose(after, before, atol=tolerance)
+
+
+@pytest.mark.parametrize(
+    "uses",
+    [
+        {"summarizers": {"ours": {"kind": "stuff", "model": f"local:{TINY_CHAT}"}}},
+        {"metrics": ["cosine"]},
+        {"metrics": [{"bertscore": {"model": "FacebookAI/roberta-base"}}]},
+    ],
+)
+def test_every_local_model_goes_to_the_suites_device(uses):
+    suite = {"documents": documents(1), "summarizers": {"ours": "lead"}, "device": "cuda:99"}
+    assert "cannot use the device cuda:99" in sumgate.run(suite | uses).stopped
+
+
+def test_an_accelerator_is_used_unless_a_device_is_named(monkeypatch):
+    import torch
+
+    from sumgate.harness.models.devices import best_device
+
+    monkeypatch.delenv("SUMGATE_DEVICE", raising=False)
+    monkeypatch.setattr(torch.accelerator, "current_accelerator", lambda **_: torch.device("cuda"))
+    assert (best_device(None), best_device("cpu")) == ("cuda", "cpu")
