@@ -20,6 +20,7 @@ rows = [{key: row[key] for key in ("summary", "facts")} for row in rows if row["
 
 with scratch() as folder:
     write_rows(folder / "rows.jsonl", rows)
+    write_rows(folder / "one.jsonl", rows[:1])
     archive = subprocess.check_output(["git", "archive", commit], cwd=HERE.parent)
     subprocess.run(["tar", "-x"], input=archive, cwd=folder, check=True)
     sides = {
@@ -29,8 +30,9 @@ with scratch() as folder:
     }
     first = None
     for side, (options, variables) in sides.items():
-        command = [*SUMGATE, "score", "rows.jsonl", "-m", "fact_recall", *options]
-        cost = measured(command, folder, SUMGATE_CACHE=f"cache {side}", **variables)
+        for file in ("one.jsonl", "rows.jsonl"):  # the first compiles, and warms the disk cache
+            command = [*SUMGATE, "score", file, "-m", "fact_recall", *options]
+            cost = measured(command, folder, SUMGATE_CACHE=f"{side} {file}", **variables)
         facts = [fact for line in cost.output.splitlines() for fact in json.loads(line)["facts"]]
         found = np.array([[fact["supported"], fact["confidence"]] for fact in facts])
         first = first or (cost.wall, found)

@@ -61,7 +61,9 @@ def import_from(folder: Path) -> None:
     stale = []
     if any(file_digest(file) != known for file, known in _imported.values()):
         stale = list(_imported)
-    own, others = {path.stem for path in folder.glob("*")} - {"conftest"}, _suite_folders - {folder}
+    own = {path.stem for path in folder.glob("*.py")} - {"conftest"}
+    own |= {path.parent.name for path in folder.glob("*/*.py")}
+    others = _suite_folders - {folder}
     same_name = [name for name in list(sys.modules) if name.partition(".")[0] in own]
     stale += [name for name in same_name if any(_is_supplied_by(f, name) for f in others)]
     for name in stale:
@@ -91,6 +93,17 @@ def import_object(path: str, base: Path) -> Any:
                 _imported[new] = (file := file_of(sys.modules[new])), file_digest(file)
     _named[id(found)] = _Named(found, path, base, file_of(module))
     return found
+
+
+def import_once(path: str, base: Path) -> Any:
+    """The object that the path last gave, even if its file has changed since."""
+    known = (each.found for each in reversed(_named.values()) if each[1:3] == (path, base))
+    return next(known, None) or import_object(path, base)
+
+
+def forget_imports() -> None:
+    _named.clear()
+    _imported.clear()
 
 
 def import_path_of(value: object) -> tuple[str, Path] | None:

@@ -11,14 +11,17 @@ _QUOTED_CHARACTERS = 24
 _LONGEST_MESSAGE = 300
 
 
-def scrub(message: str, texts: Iterable[str] = (), secrets: Iterable[str] = ()) -> str:
-    """One short line, without keys and without any stretch that quotes one of `texts`."""
-    known = [
+def secrets_in_environment() -> list[str]:
+    return [
         value
         for name, value in os.environ.items()
         if _SECRET_NAME.search(name) and len(value) >= _SHORTEST_SECRET
     ]
-    for secret in filter(None, [*secrets, *known]):
+
+
+def scrub(message: str, texts: Iterable[str] = (), secrets: Iterable[str] = ()) -> str:
+    """One short line, without keys and without any stretch that quotes one of `texts`."""
+    for secret in filter(None, [*secrets, *secrets_in_environment()]):
         message = message.replace(secret, "[key]")
     message = " ".join(_KEY_SHAPE.sub("[key]", message).split())[:_LONGEST_MESSAGE]
     characters = list(message)

@@ -6,14 +6,16 @@ from collections.abc import Iterable, Iterator
 
 from sumgate.harness.analysis.changes import lost_facts, mean_score, unsupported_statements
 from sumgate.harness.analysis.positions import position_findings
-from sumgate.harness.gate.series import BAD_OUTPUT_INFO, error_of, number
+from sumgate.harness.gate.series import Series, error_of, number
 from sumgate.harness.progress import plural, some_of
 from sumgate.harness.records.rules import Check
 from sumgate.harness.records.runs import Run, by_document
 from sumgate.harness.records.scores import Result
+from sumgate.reports.printable import clipped
+from sumgate.reports.wording import change_of, mean_text
 
 _ITEMS_SHOWN = 5
-_LONGEST_QUOTATION = 200
+_QUOTED = 200
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]+")
 
 
@@ -22,10 +24,6 @@ def safe_lines(lines: Iterable[str]) -> str:
     return "\n".join(
         re.sub(r"^(\s*):(?=:)|#(?=#\w*\[)", r"\g<0> ", _CONTROL.sub(" ", line)) for line in lines
     )
-
-
-def _quoted(text: str) -> str:
-    return text if len(text) <= _LONGEST_QUOTATION else text[:_LONGEST_QUOTATION] + "..."
 
 
 def signed(value: float) -> str:
@@ -37,10 +35,9 @@ def describe_change(run: Run, check: Check) -> str:
     found = check.comparison
     if found is None:
         return "" if check.mean is None or check.rule is None else number(check.mean)
-    sign = -1 if run.scores.get(check.score, BAD_OUTPUT_INFO).higher_is_better else 1
-    parts = [f"change {signed(sign * found.drop)}"]
+    parts = [f"change {signed(change_of(run, check, found.drop))}"]
     if found.drop_low is not None and found.drop_high is not None:
-        low, high = sorted((sign * found.drop_low, sign * found.drop_high))
+        low, high = sorted(change_of(run, check, d) for d in (found.drop_low, found.drop_high))
         parts.append(f"90% interval {signed(low)} to {signed(high)}")
     parts += [] if found.p is None else [f"p = {found.p:.2g}"]
     parts.append(plural(found.documents, "document"))
@@ -62,15 +59,17 @@ def _document_lines(
     lost = sorted(lost_facts(before, after), key=lambda verdict: verdict.statement not in required)
     items = [
         f"{'lost' if before else 'missing'}{', required' if fact.statement in required else ''}: "
-        f"{_quoted(fact.statement)}{f' [{fact.lost_at}]' if fact.lost_at else ''}"
+        f"{clipped(fact.statement, _QUOTED)}{f' [{fact.lost_at}]' if fact.lost_at else ''}"
         for fact in lost
     ]
     if check.score == "faithfulness":
-        items[:0] = [f"unsupported: {_quoted(v.statement)}" for v in unsupported_statements(after)]
+        items[:0] = [
+            f"unsupported: {clipped(v.statement, _QUOTED)}" for v in unsupported_statements(after)
+        ]
     known = {item for row in before for item in row.findings.get(check.score, ())}
     found = [item for row in after for item in row.findings.get(check.score, ())]
     if found := [item for item in dict.fromkeys(found) if item not in known]:
-        items.insert(0, f"{check.score}: {_quoted(some_of(found, 8))}")
+        items.insert(0, f"{check.score}: {clipped(some_of(found, 8), _QUOTED)}")
     yield from (f"    {item}" for item in items[:_ITEMS_SHOWN])
     if len(items) > _ITEMS_SHOWN:
         yield f"    and {len(items) - _ITEMS_SHOWN} more"
@@ -117,7 +116,7 @@ def failure_text(run: Run, check: Check) -> str:
 def _overview(run: Run) -> Iterator[str]:
     for name in run.summarizers:
         rows = run.results_of(name)
-        trimmed = sum(row.trimmed for row in rows)
+        grouped, trimmed = by_document(rows), sum(row.trimmed for row in rows)
         counts = plural(len(rows), "summary", "summaries")
         yield f"Summarizer {name}: {counts}" + (f", {trimmed:,} trimmed" if trimmed else "")
         own = [check for check in run.checks if check.summarizer == name and check.rule]
@@ -125,12 +124,7 @@ def _overview(run: Run) -> Iterator[str]:
             (check.outcome, check.name, describe_change(run, check)) for check in own
         ]
         for score in (score for score in run.scores if all(check.name != score for check in own)):
-            mean = mean_score(rows, score)
-            missing = any(error_of(row, score) for row in rows)
-            shown = (
-                "not measured" if missing else "does not apply" if mean is None else number(mean)
-            )
-            table.append(("", score, shown))
+            table.append(("", score, mean_text(Series(score, run.scores[score], grouped))))
         width = max(len(label) for _, label, _ in table)
         yield from (
             f"  {outcome:<12} {label:<{width}}  {text}".rstrip() for outcome, label, text in table

@@ -25,7 +25,6 @@ class Gauge:
     limits: list[Limit]
     point: float | None = None
     span: tuple[float, float] | None = None
-    zero: float | None = None
     tolerance: float | None = None
     within: bool = False
     """Whether these bounds hold, whatever else the rule finds."""
@@ -44,7 +43,6 @@ def _change(run: Run, check: Check, rule: Rule, found: Comparison) -> Gauge:
         [Limit(axis.at(limit), f"limit {signed(limit)}", change_of(run, check, 1) < 0)],
         point=axis.at(change),
         span=(axis.at(ends[0]), axis.at(ends[1])) if ends else None,
-        zero=axis.at(0),
         tolerance=axis.at(change_of(run, check, rule.tolerated_drop)),
     )
 

@@ -1,19 +1,24 @@
 """Writes a run's output folder."""
 
+import hashlib
 import os
+import shutil
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from sumgate.harness.errors import MeasurementError
-from sumgate.harness.files import write_atomically
+from sumgate.harness.datasets.formats import read_rows
+from sumgate.harness.errors import InputError, MeasurementError
+from sumgate.harness.files import read_bytes, write_atomically
 from sumgate.harness.progress import say
 from sumgate.harness.records.runs import Run
 from sumgate.harness.records.storage import write_run
+from sumgate.harness.store import output_folder
 from sumgate.reports.findings import Findings
 from sumgate.reports.junit import junit_xml
 from sumgate.reports.markdown import summary_markdown
 from sumgate.reports.page import report_html
+from sumgate.reports.positions import POSITION_FILES, position_files, position_section
 from sumgate.reports.sheets import review_csv, scores_csv
 
 REPORT = "report.html"
@@ -33,11 +38,29 @@ def _remove_others(folder: Path, patterns: Sequence[str], kept: Sequence[str]) -
             ) from None
 
 
+def _keep_labels(folder: Path) -> None:
+    """Someone may have started to fill in the review sheet where it lies."""
+    sheet = folder / "review.csv"
+    if not sheet.is_file():
+        return
+    with suppress(InputError):  # then it is not as we wrote it either
+        if not any(str(row.values.get("present", "?") or "").strip() for row in read_rows(sheet)):
+            return
+    # Outside the output folder, which under --redact must hold no text.
+    kept = output_folder() / f"review-{hashlib.sha256(read_bytes(sheet)).hexdigest()[:8]}.csv"
+    try:
+        shutil.move(sheet, kept)
+    except OSError as error:
+        raise MeasurementError(
+            f"{sheet} has labels and cannot be set aside: {error.strerror}. Close it, or move it."
+        ) from None
+    say(f"{sheet} has labels, so it is now {kept}.")
+
+
 def retire_outputs(folder: Path) -> None:
     """Before a run, so that one that never ends cannot leave an earlier verdict for its own."""
-    from sumgate.reports.positions import POSITION_FILES
-
     if (folder / "run.json").exists():
+        _keep_labels(folder)
         _remove_others(folder, [*_OURS, *POSITION_FILES], ())
         with suppress(OSError):  # the run will say so when it cannot write there
             (folder / "run.json").replace(folder / _PREVIOUS)
@@ -45,9 +68,8 @@ def retire_outputs(folder: Path) -> None:
 
 def _write(runs: Sequence[Run], folder: Path) -> str:
     """Writes the files of the last run, and gives its summary.md."""
-    from sumgate.reports.positions import POSITION_FILES, position_files, position_section
-
     *earlier, run = runs
+    was_ours = (folder / "run.json").exists() or (folder / _PREVIOUS).exists()
     write_run(run, folder / "run.json")  # first, since all the rest can be made again from it
     findings = Findings(run)
     files = {
@@ -59,7 +81,9 @@ def _write(runs: Sequence[Run], folder: Path) -> str:
     }
     if review := review_csv(run):
         files["review.csv"] = review
-    _remove_others(folder, [*_OURS, *POSITION_FILES], list(files))
+    _keep_labels(folder)
+    if was_ours:
+        _remove_others(folder, [*_OURS, *POSITION_FILES], list(files))
     for name, content in files.items():
         write_atomically(folder / name, content)
     return files["summary.md"]

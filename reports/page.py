@@ -5,8 +5,9 @@ import hashlib
 from collections import Counter
 from collections.abc import Sequence
 from functools import cache
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+from jinja2 import Environment
 
 from sumgate.harness.analysis.leaderboard import EXPENSES, quality_scores, slices
 from sumgate.harness.analysis.setting_changes import flattened
@@ -15,7 +16,7 @@ from sumgate.harness.gate.series import number
 from sumgate.harness.progress import plural, some_of
 from sumgate.harness.records.runs import Run
 from sumgate.harness.records.scores import FACT_SCORES
-from sumgate.reports import wording
+from sumgate.reports import templating, wording
 from sumgate.reports.axes import Axis
 from sumgate.reports.cards import FILTERS, Card
 from sumgate.reports.charts import scatters, trend_charts
@@ -26,14 +27,10 @@ from sumgate.reports.marking import diff_rows, marked
 from sumgate.reports.printable import clipped, printable
 from sumgate.reports.steps import cluster_plot, stretches
 
-if TYPE_CHECKING:
-    from jinja2 import Environment
-
 MOST_CARDS = 200
 # Long summaries and many steps end the list earlier.
 MOST_CARD_CHARACTERS = 2_000_000
 
-_TEMPLATES = Path(__file__).parent / "templates"
 _HELPERS: list[Any] = [
     *(number, signed, plural, some_of, clipped, flattened, accept_hint),
     *(gauges, diff_rows, marked, cluster_plot, stretches, scatters, slices, trend_charts, Axis),
@@ -43,17 +40,8 @@ _HELPERS: list[Any] = [
 
 
 @cache
-def _environment() -> "Environment":
-    from jinja2 import Environment, FileSystemLoader, StrictUndefined
-
-    environment = Environment(
-        loader=FileSystemLoader(_TEMPLATES),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        optimized=False,  # folding constants takes longer than it saves on one page
-    )
+def _environment() -> Environment:
+    environment = templating.environment()
     environment.globals |= {helper.__name__: helper for helper in _HELPERS}
     return environment
 
@@ -75,7 +63,7 @@ def _cards(findings: Findings) -> list[tuple[Card, str]]:
 
 
 def _asset(*names: str) -> str:
-    return "".join((_TEMPLATES / name).read_text("utf-8") for name in names)
+    return "".join((templating.TEMPLATES / name).read_text("utf-8") for name in names)
 
 
 def report_html(findings: Findings, earlier: Sequence[Run] = (), positions: str = "") -> str:

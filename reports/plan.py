@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Sequence
 
 from sumgate.harness.gate.drops import ALPHA, FEWEST_DOCUMENTS
-from sumgate.harness.gate.series import number
 from sumgate.harness.planning.noise import ASSUMED_CORRELATION
 from sumgate.harness.planning.power import POWER
 from sumgate.harness.planning.records import BudgetUse, NoiseSource, Plan, RulePower, Spending
 from sumgate.harness.progress import plural, some_of
 from sumgate.reports.console import safe_lines
+from sumgate.reports.wording import dollars
 
 _NOISE: dict[NoiseSource, str] = {
     "samples": "measured between the baseline's repeated samples.",
@@ -21,17 +21,13 @@ _NOISE: dict[NoiseSource, str] = {
 }
 
 
-def _dollars(cost: float) -> str:
-    return f"${cost:,.2f}" if cost >= 0.1 or not cost else f"${number(cost)}"
-
-
 def _spending_lines(part: Spending) -> Iterator[str]:
     yield f"{part.role.capitalize()} {part.name}" + (f" ({part.model})" if part.model else "")
     if part.calls is None:
         yield "  Calls, tokens and cost are unknown."
     elif part.model:
         split = f"{part.prompt_tokens:,} in, {part.completion_tokens:,} out"
-        cost = "cost unknown: set the model's `price`" if part.cost is None else _dollars(part.cost)
+        cost = "cost unknown: set the model's `price`" if part.cost is None else dollars(part.cost)
         yield f"  {plural(part.calls, 'call')}, {part.tokens:,} tokens ({split}), {cost}"
         fit = f"the context is {part.context:,}." if part.context else "set `context` to check it."
         yield f"  The longest prompt has {part.longest_prompt:,} tokens; {fit}"
@@ -46,7 +42,7 @@ def _total(spending: Sequence[Spending]) -> str:
     for unit in ("calls", "tokens", "cost"):
         values = [getattr(part, unit) for part in spending]
         known = sum(value for value in values if value is not None)
-        shown = _dollars(known) if unit == "cost" else plural(known, unit.removesuffix("s"))
+        shown = dollars(known) if unit == "cost" else plural(known, unit.removesuffix("s"))
         if None in values:
             shown = f"at least {shown}" if known else f"{unit} unknown"
         parts.append(shown)
@@ -55,7 +51,7 @@ def _total(spending: Sequence[Spending]) -> str:
 
 def _budget_line(use: BudgetUse) -> str:
     known, limit = (
-        _dollars(v) if use.unit == "cost" else f"{v:,.0f}" for v in (use.known, use.limit)
+        dollars(v) if use.unit == "cost" else f"{v:,.0f}" for v in (use.known, use.limit)
     )
     if use.fits is None:
         return (

@@ -3,26 +3,23 @@
 import textwrap
 from collections.abc import Iterator
 from functools import cache
-from pathlib import Path
 from typing import NamedTuple
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from jinja2 import Environment
 from markupsafe import Markup
 
-from sumgate.harness.analysis.position_evidence import (
-    NO_EVIDENCE,
-    is_judged,
-    size_of,
-)
+from sumgate.harness.analysis.position_evidence import NO_EVIDENCE, is_judged, size_of
 from sumgate.harness.analysis.position_wording import percent, size_label
 from sumgate.harness.analysis.positions import PositionStudy, position_study
 from sumgate.harness.progress import plural, some_of
 from sumgate.harness.records.documents import THIRDS, third_at
 from sumgate.harness.records.runs import Run
 from sumgate.reports import position_figures as figures
+from sumgate.reports import templating
 from sumgate.reports.position_figures import Figure
 from sumgate.reports.printable import clipped, printable
 from sumgate.reports.spreadsheet import csv_text
+from sumgate.reports.wording import p_value
 
 POSITION_FILES = ("facts.csv", "positions-*.svg")
 _COLUMNS = (
@@ -63,17 +60,12 @@ def _wrapped(text: str) -> list[str]:
 
 @cache
 def _templates() -> Environment:
-    environment = Environment(
-        loader=FileSystemLoader(Path(__file__).parent / "templates"),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        finalize=lambda value: round(value, 2) if isinstance(value, float) else value,
+    environment = templating.environment(
+        finalize=lambda v: round(v, 2) if isinstance(v, float) else v
     )
     environment.filters |= {
         "effect_size": figures.effect_size,
-        "p_value": lambda p: "< 0.001" if p < 0.001 else f"{p:.3f}",
+        "p_value": p_value,
         "percent": percent,
         "plural": plural,
         "points": lambda share: f"{100 * share:+.1f}".replace("-", "−"),

@@ -29,9 +29,7 @@ class Standings:
 
     def __init__(self, run: Run) -> None:
         self.run, self.table = run, score_table(run)
-        self.spent = {
-            name: spending(run.results_of(name), redacted=run.redacted) for name in run.summarizers
-        }
+        self.spent = {name: spending(run.results_of(name)) for name in run.summarizers}
         self.failing = {check.summarizer for check in run.checks if check.outcome == "fail"}
 
     @cached_property

@@ -39,7 +39,7 @@ def mean_text(series: Series) -> str:
 
 
 def dollars(value: float) -> str:
-    return f"${value:,.2f}" if value >= 0.1 else f"${number(value)}"
+    return f"${value:,.2f}" if value >= 0.1 or not value else f"${number(value)}"
 
 
 def duration(seconds: float) -> str:

@@ -14,9 +14,7 @@ from sumgate.harness.records.documents import Document
 from sumgate.harness.records.summaries import Step, Summary
 from sumgate.harness.summarizer import Job
 from sumgate.harness.text.salience import centrality, term_vectors
-from sumgate.harness.text.sentences import (
-    Span,
-)
+from sumgate.harness.text.sentences import Span
 from sumgate.summarizers.drafting import BadOutputError, Drafting
 from sumgate.summarizers.strategy import Strategy
 from sumgate.summarizers.writers.base import Instruction, Task

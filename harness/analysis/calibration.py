@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from sumgate.harness.datasets.labels import Labelled
 from sumgate.harness.errors import InputError, MeasurementError
-from sumgate.harness.judges.base import Judge
+from sumgate.harness.judges.base import Judge, unsupported
 from sumgate.harness.metrics.base import Ruler, Sample
 from sumgate.harness.metrics.judged import FactRecall, Faithfulness
 from sumgate.harness.records.base import Record
@@ -112,7 +112,7 @@ def _items(row: Labelled, found: Scored) -> list[Item]:
     if row.faithful is None:
         return [Item(row, *pair) for pair in zip(row.present, found.facts, strict=True)]
     # A summary is as faithful as its weakest statement.
-    empty = Verdict(statement="", supported=False, confidence=0)
+    empty = unsupported("")
     return [
         Item(row, row.faithful, min(found.statements, key=lambda v: v.confidence, default=empty))
     ]

@@ -9,7 +9,6 @@ import numpy as np
 
 from sumgate.harness.records.scores import Result
 from sumgate.harness.records.summaries import BAD_OUTPUTS, Status
-from sumgate.harness.text.words import count_words
 
 
 @dataclass(frozen=True)
@@ -36,20 +35,14 @@ def _mean(values: Sequence[float | None]) -> float | None:
     return fmean(known) if known and len(known) == len(values) else None
 
 
-def _words(row: Result, redacted: bool) -> float | None:
-    counted = row.scores.get("words")
-    return count_words(row.summary) if counted is None and not redacted else counted
-
-
-def spending(results: Sequence[Result], *, redacted: bool) -> Spending:
-    """A redacted run knows its lengths only if it scored `words`."""
+def spending(results: Sequence[Result]) -> Spending:
     delivered = [row for row in results if row.status != "error"]
     times = [row.usage.seconds for row in delivered]
     seconds = _mean(times)
     return Spending(
         statuses=Counter(row.status for row in results),
         trimmed=sum(row.trimmed for row in results),
-        words=_mean([_words(row, redacted) for row in delivered]),
+        words=_mean([row.scores.get("words") for row in delivered]),
         calls=_mean([row.usage.calls for row in delivered]),
         tokens=_mean([row.usage.tokens for row in delivered]),
         cost=_mean([row.usage.cost for row in delivered]),

@@ -13,7 +13,7 @@ from typing import Any, Self
 from distributed import Client, Future
 
 from sumgate.harness.cluster.connecting import connected
-from sumgate.harness.cluster.fresh_code import require_current_code
+from sumgate.harness.cluster.fresh_code import require_current_libraries, require_same_project
 from sumgate.harness.cluster.link import Link
 from sumgate.harness.cluster.worker import serve
 from sumgate.harness.errors import MeasurementError, SumgateError
@@ -26,6 +26,7 @@ NO_WORKER_SECONDS = 120
 _STRAGGLER_SECONDS = 10
 _POLL_SECONDS = 0.25
 _TRIES = 3
+_LOOK = "See in their logs whether memory ran out, then run again with --resume."
 
 
 @dataclass(eq=False)
@@ -48,19 +49,20 @@ def _cancel(task: asyncio.Task[None]) -> None:
 
 async def _enter(base: Path, device: str | None, runtime: Runtime) -> None:
     runtime.device = device
-    require_current_code()
+    require_current_libraries()
     import_from(base)
 
 
 class ClusterRuntime(Runtime):
     def __init__(self, address: str, base: Path, name: str, **options: Any) -> None:
         super().__init__(name, **options)
-        self._address = address
+        self._address, self._base = address, base
         self._workers: dict[str, _Worker] = {}
         self._lost: list[_Worker] = []
         self._preparations: list[tuple[Work[None], tuple[Any, ...]]] = [
             (_enter, (base, self.device))
         ]
+        self._false_starts = 0
         self._failure: SumgateError | None = None
         self._changed = asyncio.Event()
 
@@ -98,8 +100,7 @@ class ClusterRuntime(Runtime):
             with contextlib.suppress(WorkerLostError):
                 return await self.on_a_worker_once(work, *arguments)
         raise self._failure or MeasurementError(
-            f"{_TRIES} workers in a row were lost during the same work. See in their logs whether "
-            "memory ran out, then run again with --resume."
+            f"{_TRIES} workers in a row were lost during the same work. {_LOOK}"
         )
 
     async def on_every_worker(self, work: Work[None], *arguments: Any) -> None:
@@ -175,13 +176,15 @@ class ClusterRuntime(Runtime):
         for address in present.keys() - self._workers.keys():
             name = f"sumgate-{uuid.uuid4().hex}"
             link = Link(client, name, "coordinator", self)
-            task = client.submit(serve, name, str(Path.cwd()), key=name, workers=[address])
+            task = client.submit(
+                serve, name, str(Path.cwd()), str(self._base), key=name, workers=[address]
+            )
             self._workers[address] = _Worker(address, link, task, asyncio.create_task(link.carry()))
         self._prepare_all()
 
     def _prepare_all(self) -> None:
         for worker in self._workers.values():
-            if not worker.preparing or worker.preparing.done():
+            if not worker.link.closed and (not worker.preparing or worker.preparing.done()):
                 worker.preparing = asyncio.create_task(self._prepare(worker))
 
     async def _prepare(self, worker: _Worker) -> None:
@@ -189,10 +192,14 @@ class ClusterRuntime(Runtime):
             while worker.prepared < len(self._preparations):
                 work, arguments = self._preparations[worker.prepared]
                 await worker.link.call(work, *arguments)
+                await worker.link.call(require_same_project, self._base)
                 worker.prepared += 1
                 self._changed.set()
         except WorkerLostError:
-            pass
+            # A nanny would start it again and again.
+            self._false_starts += not self._ready
+            if self._false_starts >= _TRIES * max(1, len(self._workers)):
+                self._fail(MeasurementError(f"Workers are lost as they load the suite. {_LOOK}"))
         except SumgateError as error:
             self._fail(type(error)(f"On the worker {worker.address}: {error}"))
 

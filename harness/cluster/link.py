@@ -15,7 +15,7 @@ Side = Literal["coordinator", "worker"]
 _Message = tuple[str, int, bytes]
 
 
-def _portable(error: Exception) -> SumgateError:
+def _portable(error: BaseException) -> SumgateError:
     """The base classes decide what an error does to a run, and they survive pickling."""
     for kind in (CallError, MeasurementError, InputError):
         if isinstance(error, kind):
@@ -27,7 +27,7 @@ class Link:
     def __init__(self, client: Client, name: str, side: Side, runtime: Runtime) -> None:
         self._client, self._name, self._side, self._runtime = client, name, side, runtime
         self._numbers = itertools.count()
-        self._asked: dict[int, asyncio.Future[Any]] = {}
+        self._asked: dict[int, asyncio.Future[bytes]] = {}
         self._unsent: asyncio.Queue[_Message] = asyncio.Queue()
         self.serving: set[asyncio.Task[None]] = set()
         """The other side's calls. They go on if it is lost, so that paid replies are stored."""
@@ -40,9 +40,12 @@ class Link:
         self._asked[number] = answer = asyncio.get_running_loop().create_future()
         self._unsent.put_nowait(("call", number, packed))
         try:
-            return await answer
+            value, error = unpack(await answer)
         finally:
             del self._asked[number]
+        if error:
+            raise error
+        return value
 
     async def carry(self) -> None:
         """Pass messages until this is cancelled, or the other side ends or starts anew."""
@@ -86,12 +89,13 @@ class Link:
                     self.serving.add(task)
                     task.add_done_callback(self.serving.discard)
                 elif (answer := self._asked.get(number)) and not answer.done():
-                    (answer.set_result if kind == "value" else answer.set_exception)(unpack(packed))
+                    answer.set_result(packed)
 
     async def _serve(self, number: int, packed: bytes) -> None:
         try:
             work, arguments = unpack(packed)
-            message = "value", number, pack(await work(*arguments, self._runtime))
-        except Exception as error:
-            message = "error", number, pack(_portable(error))
-        self._unsent.put_nowait(message)
+            answer = pack((await work(*arguments, self._runtime), None))
+        # A user's function may raise the second. Once the link has closed, nothing is sent.
+        except (Exception, asyncio.CancelledError) as error:
+            answer = pack((None, _portable(error)))
+        self._unsent.put_nowait(("answer", number, answer))

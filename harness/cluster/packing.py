@@ -1,23 +1,30 @@
 """Work and its results as bytes, in a form that holds on another machine."""
 
 import io
+import os
 from pathlib import Path
+from types import FunctionType
 from typing import Any
 
 import cloudpickle
 
 from sumgate.harness.errors import InputError
-from sumgate.harness.importing import import_object, import_path_of
-from sumgate.harness.privacy import describe_exception
+from sumgate.harness.importing import import_once, import_path_of
+from sumgate.harness.privacy import describe_exception, secrets_in_environment
 
 
 class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
     def reducer_override(self, value: Any) -> Any:
         # By name even if it is an object with state, which may hold this machine's key.
         if named := import_path_of(value):
-            return import_object, named
+            return import_once, named
         if isinstance(value, Path) and value.is_relative_to(Path.cwd()):
             return Path, (value.relative_to(Path.cwd()).as_posix(),)
+        # A function that cannot be imported goes with the variables that it reads.
+        if isinstance(value, FunctionType) and not str(value.__module__).startswith("sumgate."):
+            packed = cloudpickle.dumps(value)
+            if any(os.fsencode(secret) in packed for secret in secrets_in_environment()):
+                raise ValueError(f"{value.__name__} would carry a key of this machine")
         return super().reducer_override(value)
 
 

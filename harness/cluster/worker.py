@@ -28,12 +28,17 @@ class _WorkerRuntime(Runtime):
         return await self.link.call(work, *arguments)
 
 
-def serve(name: str, folder: str) -> None:
+def serve(name: str, folder: str, base: str) -> None:
     """The Dask task, whose key is `name`. It works in `folder`, where this machine has it."""
     worker = get_worker()
     place = folder if Path(folder).is_dir() else "."
     # What a user's function prints must not mix with the results of a local cluster's run.
-    with _TURN, contextlib.chdir(place), contextlib.redirect_stdout(sys.stderr), fresh_code():
+    with (
+        _TURN,
+        contextlib.chdir(place),
+        contextlib.redirect_stdout(sys.stderr),
+        fresh_code(Path(base)),
+    ):
         if _is_wanted(name, worker):
             asyncio.run(_serve(name, worker))
 

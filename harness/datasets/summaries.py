@@ -46,11 +46,9 @@ def read_recorded(path: Path, columns: Columns | None = None) -> dict[str, list[
     }
 
 
-def read_summarized(path: Path, columns: Columns | None = None) -> list[tuple[Document, str]]:
+def read_summarized(path: Path) -> list[tuple[Document, str]]:
     """Each row's document and summary. A row with no id takes its number, from 1."""
-    columns = columns or {}
-    check_fields(columns, SUMMARIZED_NAMES)
-    return _summarized(_some_rows(path, columns), columns)
+    return _summarized(_some_rows(path, {}))
 
 
 def summarized_from(rows: Iterable[Mapping[str, Any]]) -> list[tuple[Document, str]]:
@@ -64,7 +62,7 @@ def summarized_from(rows: Iterable[Mapping[str, Any]]) -> list[tuple[Document, s
         located.append(Row({str(name): values[name] for name in values}, None, number, "row"))
     if not located:
         raise InputError("There are no rows to score. Give at least one with a `summary`.")
-    return _summarized(located, {})
+    return _summarized(located)
 
 
 def _some_rows(path: Path, columns: Columns) -> list[Row]:
@@ -73,10 +71,10 @@ def _some_rows(path: Path, columns: Columns) -> list[Row]:
     return rows
 
 
-def _summarized(rows: Sequence[Row], columns: Columns) -> list[tuple[Document, str]]:
+def _summarized(rows: Sequence[Row]) -> list[tuple[Document, str]]:
     seen = SeenIds(fix="Give each row its own id, or tell them apart in `system` or `sample`.")
     pairs = []
-    for number, row in enumerate(with_fields(rows, SUMMARIZED_NAMES, columns, "summary"), 1):
+    for number, row in enumerate(with_fields(rows, SUMMARIZED_NAMES, {}, "summary"), 1):
         row_id = given_id(row) or str(number)
         seen.add(row, row_id, text_of(row, "system"), text_of(row, "sample"))
         pairs.append((document_from(row, row_id), _summary(row)))

@@ -1,15 +1,17 @@
 """Finds the baseline that a run is held to: the file, or its version in git."""
 
+import os
 import subprocess
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from sumgate.harness.errors import InputError
 from sumgate.harness.files import read_bytes
 from sumgate.harness.records.baselines import Baseline
-from sumgate.harness.records.storage import parse_baseline
+from sumgate.harness.records.storage import DamagedFileError, parse_baseline
 
-_CHECKSUM_LINE = '^ "checksum": "[0-9a-f]{24}",'
+_CHECKSUM = '"checksum": *"[0-9a-f]{24}"'
 
 
 class Chosen(NamedTuple):
@@ -40,11 +42,28 @@ def _commit(folder: Path, ref: str) -> str:
     return commit.stdout.decode().strip()
 
 
-def _has_no_baselines(path: Path, ref: str) -> bool:
-    """By content and anywhere in the tree, so that a moved baseline does not count as a first."""
+def _all_baselines(path: Path, ref: str) -> list[Baseline]:
+    """By content and anywhere in the tree, so that a moved baseline does not count as new."""
     folder = path.resolve().parent
-    found = _git(folder, "grep", "-qIE", _CHECKSUM_LINE, _commit(folder, ref), "--", ":/")
-    return found.returncode == 1 and not found.stderr
+    commit = _commit(folder, ref)
+    found = _git(folder, "grep", "-alzE", "--full-name", _CHECKSUM, commit, "--", ":/")
+    if found.returncode > 1:
+        raise InputError(f"git cannot search {ref} for baselines. Fetch it whole.")
+    baselines = []
+    for address in map(os.fsdecode, filter(None, found.stdout.split(b"\0"))):
+        with suppress(DamagedFileError):  # some other file with a checksum
+            baselines.append(
+                parse_baseline(_git(folder, "cat-file", "blob", address).stdout, address)
+            )
+    return baselines
+
+
+def _is_outside_the_project(path: Path) -> bool:
+    """Then a pull request cannot have replaced it. A link in the project does not count."""
+    here, there = (_git(f, "rev-parse", "--show-toplevel") for f in (Path(), path.resolve().parent))
+    root = Path(os.fsdecode(here.stdout.strip()))
+    inside = Path(os.path.abspath(path)).is_relative_to(root)  # noqa: PTH100 - links are kept
+    return not here.returncode and bool(there.returncode) and not inside
 
 
 def _read_from_git(path: Path, ref: str) -> Baseline | None:
@@ -60,12 +79,17 @@ def choose_baseline(path: Path, ref: str | None) -> Chosen:
     own = read_baseline(path)
     if ref is None:
         return Chosen(own, str(path))
+    if own and _is_outside_the_project(path):
+        return Chosen(
+            own, str(path), (f"{path} is outside the repository, so it was used as it is.",)
+        )
     trusted = _read_from_git(path, ref)
-    known = trusted.reasons if trusted else ()
+    earlier = [trusted] if trusted else _all_baselines(path, ref) if own else []
+    known = [entry for baseline in earlier for entry in baseline.reasons]
     if own and (new := [entry.reason for entry in own.reasons if entry not in known]):
         notice = f"This change replaces the baseline of {ref}. The reason given: {'; '.join(new)}"
         return Chosen(own, str(path), (notice,))
-    if own and trusted is None and _has_no_baselines(path, ref):
+    if own and not earlier:
         return Chosen(own, str(path), (f"{ref} has no baseline yet, so this change's was used.",))
     if own and trusted and own.checksum != trusted.checksum:
         notice = f"{path.name} differs from the one at {ref} and gives no new reason, so the one "

@@ -17,7 +17,6 @@ class SentenceIndex:
     """A text's sentences, searchable by the terms that they share with a statement."""
 
     def __init__(self, text: str) -> None:
-        self.text = text
         spans = bounded_spans(text, _LONGEST_PIECE_WORDS)
         self.spans = [span for span in spans if not is_blank(span.of(text))]
         self.sentences = [" ".join(span.of(text).split()) for span in self.spans]

@@ -99,10 +99,14 @@ class ChatModel(ABC):
         """Answer from the store if the cache rule allows. An unusable reply is not stored."""
         return await self.runtime.centrally(_complete, self.settings, request, usable)
 
+    def key_of(self, request: Request) -> str:
+        """Requests with one key get one reply."""
+        asked = request.model_dump_json(exclude={"owner"} if self.settings.fixed else None)
+        return digest(self._identity, asked)
+
     async def _stored_or_new(self, request: Request, usable: Callable[[Reply], bool]) -> Reply:
         store, fixed = self.runtime.store, self.settings.fixed
-        asked = request.model_dump_json(exclude={"owner"} if fixed else None)
-        key = digest(self._identity, asked)
+        key = self.key_of(request)
         # An equal request that is in flight is waited for, and then found in the store.
         async with self._in_flight.setdefault(key, asyncio.Lock()):
             reply = store.get(Reply, key, fixed=fixed)

@@ -1,6 +1,6 @@
 """The parts of a chat completion that sumgate reads. The SDK does not validate replies."""
 
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from pydantic import BaseModel, Field
 
@@ -56,3 +56,9 @@ class Completion(BaseModel):
         if usage and usage.prompt_tokens and usage.completion_tokens is not None:
             return usage.prompt_tokens, usage.completion_tokens
         return None
+
+
+class Answer(NamedTuple):
+    completion: Completion
+    request_id: str | None
+    seconds: float

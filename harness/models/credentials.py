@@ -7,7 +7,7 @@ from typing import NamedTuple
 from sumgate.harness.errors import InputError, MeasurementError
 from sumgate.harness.models.settings import ModelSettings
 
-_VARIABLE = re.compile(r"\$\{(\w+)\}")
+VARIABLE = re.compile(r"\$\{(\w+)\}")
 
 
 def _variable(name: str, settings: ModelSettings) -> str:
@@ -36,7 +36,7 @@ class Credentials(NamedTuple):
         variable = key_variable(settings)
         key = _variable(variable, settings) if variable else None
         headers = {
-            name: _VARIABLE.sub(lambda match: _variable(match[1], settings), value)
+            name: VARIABLE.sub(lambda match: _variable(match[1], settings), value)
             for name, value in settings.headers.items()
         }
         for name, value in [(variable, key or ""), *headers.items()]:

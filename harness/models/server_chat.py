@@ -10,12 +10,11 @@ from urllib.parse import urlsplit
 from sumgate.harness.errors import CallError, InputError, MeasurementError
 from sumgate.harness.models.budget import BudgetSpentError, Spend
 from sumgate.harness.models.chat import ChatModel, Reply, Request, read_reply
+from sumgate.harness.models.completion import Answer
 from sumgate.harness.models.credentials import key_variable
 from sumgate.harness.models.prices import cost_of
 from sumgate.harness.models.server_errors import (
-    Answer,
     NoAnswer,
-    Outcome,
     Rejection,
     blames_reply_limit,
 )
@@ -49,7 +48,7 @@ class _LimitTooLargeError(Exception):
 
 async def _send(
     settings: ModelSettings, messages: list[dict[str, str]], sent: dict[str, Any], runtime: Runtime
-) -> Outcome:
+) -> Answer | NoAnswer | Rejection:
     # The SDK takes most of a second to import, which a resumed run can do without.
     from sumgate.harness.models.server_connection import Connection
 
@@ -83,7 +82,7 @@ class ServerChat(ChatModel):
                     reply = await self._attempt(request, send_limit=send_limit)
             except _LimitTooLargeError:
                 send_limit = False
-            except (_AdaptedError, WorkerLostError):
+            except _AdaptedError:
                 continue
             except _TryAgainError as error:
                 failures += 1
@@ -166,7 +165,12 @@ class ServerChat(ChatModel):
             raise BudgetSpentError(unit, getattr(self.runtime.ledger.budget, unit))
 
     async def _post(self, request: Request, sent: dict[str, Any]) -> Answer | Rejection:
-        outcome = await self.runtime.on_a_worker_once(_send, self.settings, request.messages, sent)
+        try:
+            outcome = await self.runtime.on_a_worker_once(
+                _send, self.settings, request.messages, sent
+            )
+        except WorkerLostError:
+            raise _TryAgainError("the worker was lost") from None
         if isinstance(outcome, NoAnswer):
             self._has_answered |= outcome.replied
             raise _TryAgainError(outcome.cause, connected=outcome.connected)

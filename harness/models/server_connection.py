@@ -10,12 +10,10 @@ from typing import Any
 import httpx2
 import openai
 
-from sumgate.harness.models.completion import Completion
+from sumgate.harness.models.completion import Answer, Completion
 from sumgate.harness.models.credentials import Credentials
 from sumgate.harness.models.server_errors import (
-    Answer,
     NoAnswer,
-    Outcome,
     Rejection,
     classify,
     message_in,
@@ -44,7 +42,9 @@ class Connection:
         withheld = dict.fromkeys(self._credentials.withheld, openai.Omit())
         self._headers: dict[str, str | openai.Omit] = {**withheld, **self._credentials.headers}
 
-    async def post(self, messages: list[dict[str, str]], sent: dict[str, Any]) -> Outcome:
+    async def post(
+        self, messages: list[dict[str, str]], sent: dict[str, Any]
+    ) -> Answer | NoAnswer | Rejection:
         settings, started = self._settings, time.monotonic()
         body = {"model": settings.model, "messages": messages, **sent}
         try:
@@ -76,9 +76,11 @@ class Connection:
         body, headers = error.response.text, error.response.headers
         said = scrub(message_in(error.body) or body, texts, self._credentials.secrets)
         cause = f"HTTP {error.status_code}: {said.rstrip('.')}"
+        kind = classify(error.status_code, body)
         return Rejection(
-            kind=classify(error.status_code, body),
+            kind=kind,
             cause=cause + (f", request {error.request_id}" if error.request_id else ""),
-            body=body,
+            # The others say nothing about settings, and that of a wrong key may repeat it.
+            body=body if kind in ("rejected", "overflow") else "",
             wait=None if headers.get("x-should-retry") == "false" else retry_after(headers),
         )

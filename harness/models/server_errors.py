@@ -1,4 +1,4 @@
-"""What comes back from an OpenAI-compatible server, and what its errors mean."""
+"""What an OpenAI-compatible server's error means."""
 
 import re
 import time
@@ -6,18 +6,10 @@ from collections.abc import Mapping
 from email.utils import parsedate_to_datetime
 from typing import Literal, NamedTuple
 
-from sumgate.harness.models.completion import Completion
-
 Kind = Literal[
     "rate", "passing", "overflow", "truncated", "refused", "key", "quota", "model", "moved",
     "rejected",
 ]  # fmt: skip
-
-
-class Answer(NamedTuple):
-    completion: Completion
-    request_id: str | None
-    seconds: float
 
 
 class NoAnswer(NamedTuple):
@@ -34,8 +26,6 @@ class Rejection(NamedTuple):
     wait: float | None
     """Before another try. None if the server says not to try again."""
 
-
-Outcome = Answer | NoAnswer | Rejection
 
 _OVERFLOW = re.compile(
     r"context[_ ]length|context[_ ]size|context window|maximum model length|max.model.len"

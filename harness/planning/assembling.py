@@ -63,7 +63,7 @@ async def plan_suite(
 ) -> Plan:
     """`unwritten` has an entry for each source whose texts are stand-ins for a model's."""
     # Should anything reach a real server after all, the empty budget stops it first.
-    async with Runtime(budget=Budget(calls=0)) as runtime:
+    async with Runtime(budget=Budget(calls=0), device=suite.device) as runtime:
         documents = await suite.load_documents(runtime)
         if not unwritten:  # only the rules' tags: a plan needs no key and no extra
             require_tags(suite, documents)

@@ -13,7 +13,6 @@ from sumgate.harness.metrics.judged import JudgedMetric
 from sumgate.harness.models.chat import Request
 from sumgate.harness.planning.records import Spending
 from sumgate.harness.planning.stand_in import Expected, StandIn
-from sumgate.harness.records.base import digest
 from sumgate.harness.records.documents import Document, Fact
 from sumgate.harness.records.runs import Snapshot
 from sumgate.harness.runtime import Runtime
@@ -60,7 +59,7 @@ async def _with_likely_facts(
     judge = suite.judge if isinstance(suite.judge, LlmJudge) else None
     prepared, derived, unfit = [], False, []
     for document in documents:
-        facts = document.facts or accepted.get(digest(document.text, document.reference))
+        facts = document.facts or accepted.get(document.facts_origin)
         if facts is None:
             facts = await derive_facts(document, NliJudge(), runtime)
             derived = True

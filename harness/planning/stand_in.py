@@ -8,7 +8,6 @@ from sumgate.harness.models.chat import ChatModel, Reply, Request, chat_model
 from sumgate.harness.models.prices import cost_of
 from sumgate.harness.models.settings import ModelSettings
 from sumgate.harness.planning.records import Spending
-from sumgate.harness.records.base import digest
 from sumgate.harness.runtime import Runtime
 
 # What a chat template adds around each message, and before the reply.
@@ -80,7 +79,7 @@ class StandIn(ChatModel):
         written = self.count_tokens(text) + 1
         written = min(written, self.settings.reply_limit or written)
         kept = min(written, context - prompt) if context else written
-        key = digest(request.model_dump_json(exclude={"owner"} if self.settings.fixed else None))
+        key = self.key_of(request)
         if not (once and key in self._asked):
             self._asked.add(key)
             self._tally.calls.append((prompt, kept))

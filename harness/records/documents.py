@@ -55,3 +55,8 @@ class Document(Record):
     def content_hash(self) -> str:
         """Covers what a summarizer reads. Facts, references and tags are part of the ruler."""
         return digest(self.text, self.title, [(s.title, s.text) for s in self.sections])
+
+    @property
+    def facts_origin(self) -> str:
+        """Covers what its facts are derived from, if it has none."""
+        return digest(self.text, self.reference)

@@ -7,7 +7,9 @@ from sumgate.harness.records.scores import Result, Verdict
 
 REDACTED = "[redacted]"
 # What a server or a user's code says of an error may quote a few words, so only its kind stays.
-_FOREIGN_MESSAGE = re.compile(r"(raised \w+|exited with -?\d+|HTTP \d+|\w+Error): .*", re.DOTALL)
+_FOREIGN_MESSAGE = re.compile(
+    r"(raised \w+|it reported|exited with -?\d+|HTTP \d+|\w+Error): .*", re.DOTALL
+)
 
 
 def _message(text: str) -> str:

@@ -63,7 +63,7 @@ async def run_suite(suite: LoadedSuite, chosen: Chosen, options: RunOptions) -> 
         scoring, stopped = Scoring(suite.rulers, judged, runtime), None
         try:
             await summarizing.run(runtime)
-            runtime.release(WEIGHTS)  # makes room for the models that score
+            runtime.release(WEIGHTS)  # room for the scoring models; workers keep theirs
             results = await scoring.score(summarizing.results())
             references = {
                 n: await _rescored(r, scoring, infos, results) for n, r in references.items()

@@ -7,7 +7,7 @@ from sumgate.harness.concurrency import map_concurrently
 from sumgate.harness.errors import CallError, MeasurementError
 from sumgate.harness.judges.base import Judge
 from sumgate.harness.judges.facts import derivation_signature, derive_facts, locate_facts
-from sumgate.harness.records.base import Record, digest
+from sumgate.harness.records.base import Record
 from sumgate.harness.records.baselines import Baseline
 from sumgate.harness.records.documents import Document, Fact
 from sumgate.harness.records.runs import DocumentInfo
@@ -52,7 +52,7 @@ async def with_facts(
         return facts
 
     async def prepare(document: Document) -> Prepared:
-        origin = digest(document.text, document.reference)
+        origin = document.facts_origin
         prepared = document.model_copy(update={"facts": await facts_of(document, origin)})
         return Prepared(prepared, None if document.facts else origin)
 

@@ -55,6 +55,21 @@ def test_a_redacted_run_leaves_no_text_of_its_own_or_of_an_earlier_run(monkeypat
     assert [name for name, text in left.items() if "carried" in text] == []
 
 
+def test_labels_and_other_peoples_files_in_the_output_folder_survive():
+    OUT.mkdir()
+    (OUT / "facts.csv").write_text("mine")
+    write_outputs(run_of([row("x", "a")]), OUT)
+    assert (OUT / "facts.csv").read_text() == "mine"
+    for _ in range(2):
+        write_outputs(regressed(), OUT)
+    assert list(Path().glob(".sumgate/review-*.csv")) == []
+    header, first, *_ = table((OUT / "review.csv").read_text("utf-8"))
+    labelled = csv_text(header, [[*first[:-1], "1"]]).encode()
+    (OUT / "review.csv").write_bytes(labelled)
+    write_outputs(regressed(), OUT)
+    assert [path.read_bytes() for path in Path().glob(".sumgate/review-*.csv")] == [labelled]
+
+
 def test_the_job_summary_is_added_to_by_runs_but_not_by_reports(monkeypatch):
     job = Path("job.md")
     job.write_text("earlier")

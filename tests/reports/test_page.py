@@ -139,8 +139,8 @@ def test_the_advice_names_the_pick_the_tie_and_the_cost():
 
 def test_the_advice_warns_of_a_winner_that_is_longer():
     results = [
-        row(name, f"d{at}", value, summary="word " * (30 if name == "large" else 20))
-        for name in ("large", "poor")
+        row(name, f"d{at}", scores={"quality": value, "words": words})
+        for name, words in (("large", 30), ("poor", 20))
         for at, value in enumerate(RIVALS[name])
     ]
 
@@ -159,7 +159,7 @@ def test_a_drop_beyond_the_limit_is_drawn_on_its_failing_side(higher_is_better, 
 
     (limit,) = gauge.limits
     assert limit.fails_below == higher_is_better
-    assert (gauge.point - gauge.zero) / (limit.x - gauge.zero) == pytest.approx(2.5, rel=0.01)
+    assert (gauge.point - 50) / (limit.x - 50) == pytest.approx(2.5, rel=0.01)
     assert 0 <= gauge.span[0] < gauge.point < gauge.span[1] <= 100
 
 

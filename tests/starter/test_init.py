@@ -145,3 +145,10 @@ def test_only_a_first_baseline_needs_no_reason_so_renaming_a_suite_cannot_replac
     sumgate.accept(renamed)
     with pytest.raises(InputError, match="--reason"):
         sumgate.run(renamed, baseline_ref="main")
+
+
+def test_a_gateway_in_the_environment_is_never_replaced_by_openai(monkeypatch):
+    monkeypatch.setenv("OPENAI_BASE_URL", SERVER["base_url"])
+    write_suite(summarizers={"a": {"kind": "stuff", "model": "openai:ours"}})
+    write_starter(Path(), github=True)
+    assert re.search(r"OPENAI_BASE_URL: .*secrets.OPENAI_BASE_URL \|\| .*invalid", GATE.read_text())

@@ -42,7 +42,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         print(f"sumgate: {error}", file=sys.stderr)
         return error.exit_code
     except KeyboardInterrupt:
-        print("sumgate: interrupted. What was made is stored: use --resume.", file=sys.stderr)
+        advice = " What was made is stored: use --resume." if "resume" in options else ""
+        print(f"sumgate: interrupted.{advice}", file=sys.stderr)
         return _INTERRUPTED
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -46,7 +46,12 @@ def _maker(given: object, checker: Checker) -> tuple[Callable[..., Any], dict[st
         given = bundled[given]
     if isinstance(given, BaseMetric):
         kind = type(given)
-        copied = parameters_of(kind).keys() - (_NOT_COPIED if is_bundled(kind) else {"model"})
+        copied = parameters_of(kind).keys() - (_NOT_COPIED if is_bundled(kind) else set())
+        if not is_bundled(kind) and (lost := copied - vars(given).keys() - _NOT_COPIED):
+            raise ValueError(
+                f"each case needs a new {kind.__name__}, and this one does not keep its "
+                f"`{min(lost)}` under that name. Give the class with its options, or a factory"
+            )
         return kind, {key: value for key, value in vars(given).items() if key in copied}
     if inspect.isclass(given) and not issubclass(given, BaseMetric):
         raise ValueError(
@@ -57,7 +62,7 @@ def _maker(given: object, checker: Checker) -> tuple[Callable[..., Any], dict[st
     return given, {}
 
 
-def _passes_when_low(metric: BaseMetric) -> bool:
+def _passes_when_high(metric: BaseMetric) -> bool | None:
     """deepeval states a direction nowhere but in `is_successful`."""
     passed = []
     try:
@@ -65,8 +70,8 @@ def _passes_when_low(metric: BaseMetric) -> bool:
             metric.threshold, metric.score, metric.error = 0.5, score, None
             passed.append(bool(metric.is_successful()))
     except Exception:  # it reads something that only measuring sets
-        return False
-    return passed == [True, False]
+        return None
+    return passed[1] if passed[0] != passed[1] else None
 
 
 def read_entry(
@@ -112,6 +117,9 @@ def read_entry(
         raise checker.error(place, f"{kind.__name__} {NO_CHAT_MODEL}")
     if is_bundled(kind) and not asks:  # these demand an input, and never read it
         fields = tuple(field for field in fields if field != "input")
+    if direction is None and (direction := _passes_when_high(metric)) is None:
+        problem = f"{kind.__name__} does not say whether a high score is good"
+        raise checker.error(place, f"{problem}. Add `higher_is_better: true` or `false`")
     settings = {
         "name": name,
         "maker": maker,
@@ -121,6 +129,6 @@ def read_entry(
         "may_ask": asks or not is_bundled(maker),
         "needs": fields,
         "is_share": is_bundled(kind),
-        "higher_is_better": not _passes_when_low(metric) if direction is None else direction,
+        "higher_is_better": direction,
     }
     return checker.validate(DeepevalScore, settings, place)

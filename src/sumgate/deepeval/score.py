@@ -71,6 +71,7 @@ def _has_no_coverage(metric: BaseMetric) -> bool:
 
 class DeepevalScore(JudgedMetric):
     zero_when_empty: ClassVar[bool] = False  # 0 may be the best score
+    extra: ClassVar[str | None] = "deepeval"
     name: str
     maker: Callable[..., Any]
     options: dict[str, Any]

@@ -1,6 +1,6 @@
 """What a machine must have to run some suites."""
 
-import re
+import os
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -12,7 +12,9 @@ from sumgate import api
 from sumgate.harness.datasets import DocumentFiles
 from sumgate.harness.datasets.paths import find_files
 from sumgate.harness.errors import InputError
+from sumgate.harness.judges.nli import NliJudge
 from sumgate.harness.metrics.custom import FunctionMetric
+from sumgate.harness.models.credentials import VARIABLE, key_variable
 from sumgate.harness.models.embedder import Embedder
 from sumgate.harness.models.settings import ModelSettings
 from sumgate.summarizers.command import Command
@@ -27,12 +29,16 @@ class Needs(NamedTuple):
     keys: list[str]
     """Names of environment variables."""
     own_code: bool
+    gateway: bool
+    """Whether OPENAI_BASE_URL takes the place of OpenAI here, and so must in CI."""
 
 
 def _within(settings: object) -> Iterator[BaseModel]:
     if isinstance(settings, BaseModel):
         yield settings
-        settings = list(vars(settings).values())
+        # A deepeval metric has the suite's judge even if it cannot use it.
+        unused = getattr(settings, "maker", None) and isinstance(vars(settings)["judge"], NliJudge)
+        settings = [] if unused else list(vars(settings).values())
     if isinstance(settings, list | tuple):
         for each in settings:
             yield from _within(each)
@@ -49,8 +55,16 @@ def _extra_of(part: BaseModel, base: Path) -> str | None:
 
 
 def _keys_of(model: ModelSettings) -> list[str]:
-    key = model.api_key_env or (None if model.base_url else _DEFAULT_KEY)
-    return [*filter(None, [key]), *re.findall(r"\$\{(\w+)\}", " ".join(model.headers.values()))]
+    return [
+        *filter(None, [key_variable(model)]),
+        *VARIABLE.findall(" ".join(model.headers.values())),
+    ]
+
+
+def _is_own_code(part: BaseModel) -> bool:
+    code = getattr(part, "maker", type(part))
+    is_foreign = not str(code.__module__).startswith(("sumgate.", "deepeval."))
+    return is_foreign or isinstance(part, PythonFunction | Command | FunctionMetric)
 
 
 def needs_of(suites: Iterable[Path]) -> Needs:
@@ -66,5 +80,7 @@ def needs_of(suites: Iterable[Path]) -> Needs:
         extras=sorted({extra for part in parts if (extra := _extra_of(*part))}),
         # With no server named, the usual key serves the user's own code, or the model to come.
         keys=sorted({key for m in servers for key in _keys_of(m)}) if servers else [_DEFAULT_KEY],
-        own_code=any(isinstance(p, PythonFunction | Command | FunctionMetric) for p, _ in parts),
+        own_code=any(_is_own_code(part) for part, _ in parts),
+        gateway="OPENAI_BASE_URL" in os.environ
+        and not (servers and all(m.base_url for m in servers)),
     )

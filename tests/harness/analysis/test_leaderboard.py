@@ -27,7 +27,7 @@ def board_of(run):
 
 
 def picked(run, failing=()):
-    spent = {name: spending(run.results_of(name), redacted=False) for name in run.summarizers}
+    spent = {name: spending(run.results_of(name)) for name in run.summarizers}
     found = pick(board_of(run), spent, failing)
     return found and found.summarizer
 
@@ -143,13 +143,12 @@ def test_slices_ignore_case_and_skip_a_tag_that_all_have():
 
 def test_spending_leaves_out_errors_and_never_guesses():
     rows = [
-        row("x", "a", summary="One two three.", usage=Usage(cost=1, seconds=1, tokens=10)),
-        row("x", "b", summary="One.", status="truncated", usage=Usage(cost=3, seconds=3)),
+        row("x", "a", scores={"words": 3}, usage=Usage(cost=1, seconds=1, tokens=10)),
+        row("x", "b", scores={"words": 1}, status="truncated", usage=Usage(cost=3, seconds=3)),
         failed("x", "c"),
     ]
-    spent = spending(rows, redacted=False)
+    spent = spending(rows)
 
     assert (spent.words, spent.cost, spent.seconds, spent.tokens) == (2, 2, 2, None)
     assert spent.slow_seconds == pytest.approx(2.9)
     assert spent.bad_outputs == {"truncated": 1}
-    assert spending(rows, redacted=True).words is None

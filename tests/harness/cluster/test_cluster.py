@@ -6,6 +6,7 @@ import re
 import subprocess
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -20,7 +21,8 @@ WHERE = "import os\n\ndef summarize(text):\n    print('noise')\n    return f'{} 
 
 @pytest.fixture(scope="module")
 def cluster(tmp_path_factory):
-    with running_cluster(tmp_path_factory.mktemp("cluster"), WORKER_KEY=KEY) as running:
+    variables = {"WORKER_KEY": KEY, "OPENAI_BASE_URL": f"http://127.0.0.1:{free_port()}/v1"}
+    with running_cluster(tmp_path_factory.mktemp("cluster"), **variables) as running:
         yield running
 
 
@@ -118,14 +120,39 @@ def test_both_workers_run_a_function_and_never_an_old_copy_of_it(cluster):
         assert {row.summary for row in run.results} == {f"{word} {w.pid}" for w in cluster.workers}
 
 
-def test_a_worker_with_other_code_is_refused(cluster, tmp_path, monkeypatch):
-    for folder, word in ((tmp_path / "elsewhere", "ours"), (cluster.folder, "theirs")):
-        folder.mkdir(exist_ok=True)
-        (folder / "differs.py").write_text(WHERE.format(word))
-    monkeypatch.syspath_prepend(tmp_path / "elsewhere")
-    summarizers = {"ours": {"kind": "python", "function": "differs:summarize"}}
-    monkeypatch.setattr(Path, "cwd", lambda: tmp_path / "only-on-this-machine")
-    with pytest.raises(sumgate.SumgateError, match="Another version of the function of ours"):
+@pytest.mark.parametrize("edited", ["app/__init__.py", "app/late.py"])
+def test_a_worker_with_another_copy_of_the_project_is_refused(cluster, monkeypatch, edited):
+    for folder in (Path(), cluster.folder):
+        (folder / "app").mkdir(exist_ok=True)
+        (folder / "app/late.py").write_text("WORD = 'old'")
+        (folder / "app/__init__.py").write_text(
+            "def summarize(text):\n    from app.late import WORD\n    return WORD\n"
+        )
+    # As on another machine, the workers do not have this folder.
+    monkeypatch.setattr(
+        "sumgate.harness.cluster.coordinator.Path", SimpleNamespace(cwd=lambda: "/elsewhere")
+    )
+    summarizers = {"ours": {"kind": "python", "function": "app:summarize"}}
+    settings = {"documents": documents(2), "summarizers": summarizers}
+    assert sumgate.run(settings, cluster=cluster.address).results[0].summary == "old"
+    Path(edited).write_text(Path(edited).read_text().replace("WORD", "TERM"))
+    with pytest.raises(sumgate.SumgateError, match="code of app differs"):
+        sumgate.run(settings, cluster=cluster.address)
+
+
+def test_a_worker_that_would_call_another_server_is_refused(cluster, serve, monkeypatch):
+    monkeypatch.setenv("OPENAI_BASE_URL", serve().model()["base_url"])
+    model = {"name": "openai:lead-2", "api_key_env": "WORKER_KEY"}
+    settings = {"documents": documents(2), "summarizers": {"a": {"kind": "stuff", "model": model}}}
+    with pytest.raises(sumgate.SumgateError, match="Another version of the model of a"):
+        sumgate.run(settings, cluster=cluster.address)
+
+
+def test_a_function_does_not_carry_this_machines_key(cluster, monkeypatch):
+    monkeypatch.setenv("LOCAL_KEY", "only-on-this-machine")
+    key = os.environ["LOCAL_KEY"]
+    summarizers = {"ours": {"kind": "python", "function": lambda text: text.replace(key, "")}}
+    with pytest.raises(sumgate.SumgateError, match="would carry a key"):
         sumgate.run({"documents": documents(), "summarizers": summarizers}, cluster=cluster.address)
 
 
@@ -157,7 +184,9 @@ def test_a_local_cluster_keeps_a_functions_noise_out_of_the_results():
     assert len({row["summary"] for row in results}) == 2
 
 
-def test_a_lost_scheduler_stops_the_run_and_keeps_its_summaries(serve, tmp_path):
+def test_a_lost_scheduler_stops_the_run_and_keeps_its_summaries(serve, tmp_path, monkeypatch):
+    monkeypatch.setattr("sumgate.harness.cluster.connecting.CONNECT_SECONDS", 3)
+
     def kill_half_way(_):
         if len(server.seen) == 12:
             doomed.scheduler.kill()

@@ -137,6 +137,31 @@ def test_a_pull_request_cannot_pass_by_replacing_the_baseline(accepted, cli):
     assert "no commit `nowhere`" in cli("run", accepted, "--baseline-ref", "nowhere").err
 
 
+def test_a_pull_request_cannot_pass_by_renaming_the_suite(cli):
+    suite = write_suite()
+    cli("accept", suite, "--reason", "from last year")
+    BASELINE.write_text(json.dumps(json.loads(BASELINE.read_text()), indent=4))
+    Path(".gitattributes").write_text("*.json -diff\n")
+    git("init", "-b", "main")
+    git("add", ".")
+    git("commit", "-m", "first")
+    BASELINE.rename("other.baseline.json")
+    renamed = suite.rename("other.suite.yaml")
+    assert cli("run", renamed, "--baseline-ref", "main").code == 2
+    cli("accept", renamed, "--reason", "renamed")
+    assert cli("run", renamed, "--baseline-ref", "main").code == 0
+
+
+def test_a_baseline_outside_the_repository_is_used_as_it_is(cli, tmp_path_factory):
+    kept = str(tmp_path_factory.mktemp("private") / "demo.json")
+    cli("accept", write_suite(baseline=kept))
+    git("init", "-b", "main")
+    git("add", ".")
+    git("commit", "-m", "first")
+    done = cli("run", write_suite(baseline=kept, summarizers=lead(1)), "--baseline-ref", "main")
+    assert (done.code, "outside the repository" in done.out) == (1, True)
+
+
 def test_parallel_accepts_conflict(accepted, cli):
     git("init", "-b", "main")
     git("add", ".")
