@@ -52,6 +52,12 @@ class Forgiving(BaseMetric):
         except Exception:
             return 1
 
+class Undecided(BaseMetric):
+    def __init__(self, limit=1):
+        self._limit = limit
+    def is_successful(self):
+        return self.success
+
 class Quotes(BaseMetric):
     def measure(self, test_case):
         raise ValueError(test_case.input)
@@ -374,3 +380,11 @@ def test_telemetry_is_turned_off(monkeypatch):
     monkeypatch.delenv("DEEPEVAL_TELEMETRY_OPT_OUT")
     import_deepeval("This test")
     assert os.environ["DEEPEVAL_TELEMETRY_OPT_OUT"] == "1"
+
+
+def test_a_direction_or_an_option_that_cannot_be_read_is_never_guessed():
+    with pytest.raises(sumgate.SumgateError, match="Add `higher_is_better"):
+        score({"deepeval": "own_metrics:Undecided"})
+    Path("own_instance.py").write_text("from own_metrics import Undecided\nmade = Undecided(5)")
+    with pytest.raises(sumgate.SumgateError, match="does not keep its `limit`"):
+        score({"deepeval": "own_instance:made", "higher_is_better": True})

@@ -184,6 +184,15 @@ def test_a_local_cluster_keeps_a_functions_noise_out_of_the_results():
     assert len({row["summary"] for row in results}) == 2
 
 
+def test_a_document_that_kills_every_worker_stops_the_run():
+    Path("app.py").write_text("import os\n\ndef summarize(text):\n    os._exit(9)\n")
+    summarizers = {"ours": {"kind": "python", "function": "app:summarize"}}
+    path = write_suite(count=1, summarizers=summarizers, gate={})
+    command = [sys.executable, "-m", "sumgate", "run", path, "--cluster", "local:1"]
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert (done.returncode, "3 workers in a row were lost" in done.stderr) == (3, True)
+
+
 def test_a_lost_scheduler_stops_the_run_and_keeps_its_summaries(serve, tmp_path, monkeypatch):
     monkeypatch.setattr("sumgate.harness.cluster.connecting.CONNECT_SECONDS", 3)
 
