@@ -5,6 +5,7 @@ import importlib
 import inspect
 import os
 import sys
+import sysconfig
 from collections.abc import Callable
 from functools import reduce
 from pathlib import Path
@@ -12,11 +13,13 @@ from typing import Annotated, Any, NamedTuple
 
 from pydantic import BeforeValidator, ValidationInfo, WithJsonSchema
 
+from sumgate.harness.imported_files import imported_files
 from sumgate.harness.privacy import describe_exception
 from sumgate.harness.records.base import digest
 from sumgate.harness.settings import base_folder
 
 _LARGEST_SCRIPT_BYTES = 10_000_000
+_STANDARD_LIBRARY = sysconfig.get_path("stdlib")
 _suite_folders: set[Path] = set()
 # The modules from a suite's folder or the working directory, each with its file and its hash.
 _imported: dict[str, tuple[Path, str]] = {}
@@ -45,6 +48,10 @@ def file_digest(path: Path) -> str:
 
 def file_of(module: object) -> Path:
     return Path(str(getattr(module, "__dict__", {}).get("__file__") or ""))
+
+
+def is_installed(file: Path) -> bool:
+    return file.is_relative_to(_STANDARD_LIBRARY) or f"-packages{os.sep}" in str(file)
 
 
 def _is_supplied_by(folder: Path, name: str) -> bool:
@@ -85,7 +92,9 @@ def import_object(path: str, base: Path) -> Any:
         module = importlib.import_module(module_name.removesuffix(".py"))
         found = reduce(getattr, name.split("."), module)
     except (Exception, SystemExit) as error:
-        raise ValueError(f"cannot import `{path}`: {describe_exception(error)}") from None
+        is_absent = getattr(error, "name", None) == module_name.partition(".")[0]
+        advice = ". Install it with `pip install -e .`, or set PYTHONPATH" if is_absent else ""
+        raise ValueError(f"cannot import `{path}`: {describe_exception(error)}{advice}") from None
     finally:
         sys.dont_write_bytecode, folder = wrote_bytecode, base.resolve()
         for new in set(sys.modules) - before:
@@ -123,11 +132,25 @@ UserFunction = Annotated[
 ]
 
 
+def _helpers(files: tuple[Path, Path], module: str, base: Path) -> list[str]:
+    """Hashes of the project's files that these import. Those of libraries are left out."""
+    own = [file for file in files if file.suffix == ".py" and not is_installed(file)]
+    if module.partition(".")[0] == "sumgate" and files[0] == files[1]:
+        return []
+    depth = module.count(".") + (files[0].name == "__init__.py")
+    package_root = files[0].parents[depth : depth + 1] if files[0] in own else ()
+    found = imported_files(own, [base, Path.cwd(), *package_root])
+    return sorted(file_digest(file) for file in found)
+
+
 def describe_code(function: Callable[..., Any]) -> str:
-    """A function's or class's name, with a hash of the modules that define and name it."""
+    """A function's or class's name, with a hash of its modules and what they import."""
     target = inspect.unwrap(getattr(function, "func", function))
     named = target if hasattr(target, "__qualname__") else type(target)
     code = getattr(named, "__code__", None)
     defined_in = Path(code.co_filename) if code else file_of(inspect.getmodule(named))
-    files = (defined_in, _named[id(function)].file if id(function) in _named else defined_in)
-    return f"{named.__module__}:{named.__qualname__}@{digest([*map(file_digest, files)])[:12]}"
+    known = _named.get(id(function))
+    files = (defined_in, known.file if known else defined_in)
+    helpers = _helpers(files, str(named.__module__), known.base if known else defined_in.parent)
+    version = digest([*map(file_digest, files), *helpers])[:12]
+    return f"{named.__module__}:{named.__qualname__}@{version}"

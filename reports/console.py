@@ -12,6 +12,7 @@ from sumgate.harness.records.rules import Check
 from sumgate.harness.records.runs import Run, by_document
 from sumgate.harness.records.scores import Result
 from sumgate.reports.printable import clipped
+from sumgate.reports.standings import Standings
 from sumgate.reports.wording import change_of, mean_text
 
 _ITEMS_SHOWN = 5
@@ -142,6 +143,8 @@ def run_text(run: Run) -> str:
     lines = [f"Note: {notice}" for notice in run.notices]
     if not run.stopped:
         lines += [*_overview(run), ""]
+        if (standings := Standings(run)).boards:
+            lines += [" ".join(standings.advice), ""]
         if findings := position_findings(run):
             lines += [f"By position: {' '.join(findings)}", ""]
         # One missing summary puts every rule in error; saying so once is enough.

@@ -13,7 +13,7 @@ from typing import Any, Self
 from distributed import Client, Future
 
 from sumgate.harness.cluster.connecting import connected
-from sumgate.harness.cluster.fresh_code import require_current_libraries, require_same_project
+from sumgate.harness.cluster.fresh_code import require_current_libraries
 from sumgate.harness.cluster.link import Link
 from sumgate.harness.cluster.worker import serve
 from sumgate.harness.errors import MeasurementError, SumgateError
@@ -192,7 +192,6 @@ class ClusterRuntime(Runtime):
             while worker.prepared < len(self._preparations):
                 work, arguments = self._preparations[worker.prepared]
                 await worker.link.call(work, *arguments)
-                await worker.link.call(require_same_project, self._base)
                 worker.prepared += 1
                 self._changed.set()
         except WorkerLostError:

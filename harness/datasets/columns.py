@@ -7,6 +7,7 @@ from itertools import groupby
 
 from sumgate.harness.datasets.rows import Row
 from sumgate.harness.errors import InputError
+from sumgate.harness.progress import say
 
 UsualNames = Mapping[str, Sequence[str]]
 """For each field, the other names that people give its column."""
@@ -50,6 +51,7 @@ RECORDED_NAMES: UsualNames = {
 }
 
 LIST_FIELDS = ("reference", "facts", "tags")
+_YARDSTICKS = {"facts", "reference"}
 _NAMES_SHOWN = 12
 _REPEAT_OR_PUNCTUATION = re.compile(r" \(\d+\)$|[\W_]")
 
@@ -92,6 +94,17 @@ def with_fields(
         if required not in fields.values():
             raise file.error(
                 f"there is no `{required}` column among {_listed(names)}. {_fix(required)}"
+            )
+        unread = [name for name in names if name not in fields]
+        if (
+            path
+            and usual is DOCUMENT_NAMES
+            and unread
+            and not _YARDSTICKS & {*columns, *fields.values()}
+        ):
+            say(
+                f"{path} has no column of facts or references, and {_listed(unread)} went unread. "
+                "To read one, or ids, set `columns: {facts: YOUR_COLUMN}`; else `facts: null`."
             )
         for row in in_file:
             yield Row(_picked(row, fields), row.path, row.line, row.unit)

@@ -3,9 +3,9 @@
 from pathlib import Path
 from typing import Literal
 
-from pydantic import Field, PositiveInt
+from pydantic import Field, PositiveInt, field_validator
 
-from sumgate.harness.datasets.columns import DOCUMENT_NAMES, with_fields
+from sumgate.harness.datasets.columns import DOCUMENT_NAMES, check_fields, with_fields
 from sumgate.harness.datasets.fields import SeenIds, document_from, ids_of
 from sumgate.harness.datasets.formats import rows_by_file
 from sumgate.harness.datasets.rows import Row
@@ -25,6 +25,16 @@ class DocumentFiles(Record):
     """The column that holds a field, where its name is unusual. Null leaves a field unread."""
     limit: PositiveInt | None = None
     """Use only the first documents."""
+
+    @field_validator("columns", mode="before")
+    @classmethod
+    def _has_fields_as_keys(cls, columns: object) -> object:
+        if isinstance(columns, dict):
+            try:
+                check_fields(columns, DOCUMENT_NAMES)
+            except InputError as error:
+                raise ValueError(str(error)) from None
+        return columns
 
     def load(self, base: Path) -> list[Document]:
         path = base / self.path

@@ -113,9 +113,10 @@ def check_evidence(paired: Paired, found: Comparison, rule: Rule, since: str) ->
     if found.drop > limit + ROUNDING:
         return
     if found.drop > rule.tolerated_drop + ROUNDING and (found.p or 1) <= ALPHA:
+        origin = " (a quarter of max_drop)" if rule.tolerance is None else ""
         reason = (
             f"{score} is {number(found.drop)} worse than {since}, beyond the tolerance of "
-            f"{rule.tolerated_drop:g}, and that is not chance (p = {found.p:.2g})."
+            f"{rule.tolerated_drop:g}{origin}, and that is not chance (p = {found.p:.2g})."
         )
         yield Finding("fail", reason, paired.worst)
         return

@@ -59,7 +59,8 @@ async def _send(
 class ServerChat(ChatModel):
     def __init__(self, settings: ModelSettings, runtime: Runtime) -> None:
         super().__init__(settings, runtime)
-        if runtime.ledger.budget.cost is not None and cost_of(settings, 1, 1) is None:
+        # Always asked, or loading the prices would add to the latency of the first requests.
+        if cost_of(settings, 1, 1) is None and runtime.ledger.budget.cost is not None:
             raise InputError(
                 f"The budget is in money, but the price of {settings.name} is not known. Give the "
                 "model `price: {input: DOLLARS, output: DOLLARS}`, per million tokens."

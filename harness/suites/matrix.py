@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from pathlib import PurePath
 from typing import Any
 
-from sumgate.harness.models.settings import EXTRACTIVE
+from sumgate.harness.models.settings import EXTRACTIVE, ModelSettings
 from sumgate.harness.suites.catalogue import Catalogue, third_party
 from sumgate.harness.suites.validation import Checker, Place, unknown
 from sumgate.harness.summarizer import Summarizer
@@ -78,6 +78,10 @@ def expand(
         options = {k: v for k, v in options.items() if k in kind.model_fields or k not in known}
         if "model" not in kind.model_fields and options.get("model") == EXTRACTIVE:
             del options["model"]  # true of a kind that needs no model
+        if "model" in kind.model_fields:
+            for key in options.keys() & ModelSettings.model_fields - kind.model_fields.keys():
+                problem = f"it belongs to the model, as in `model: {{name: ..., {key}: ...}}`"
+                raise checker.error((*place, key), problem)
         labels = [label for axis, (label, _) in chosen.items() if axis in ("kind", *options)]
         full_name = f"{name}[{','.join(labels)}]" if labels else name
         summarizers[full_name] = checker.validate(kind, options, place)

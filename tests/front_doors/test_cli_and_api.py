@@ -202,3 +202,37 @@ def test_summaries_that_a_score_cannot_read_do_not_just_drop_out():
 
     suite = {"documents": documents(5), "summarizers": {"ours": drifting}, "judge": English()}
     assert sumgate.run(suite | {"gate": {"fact_recall": {"min": 0.9}}}).verdict == "inconclusive"
+
+
+@pytest.mark.parametrize(
+    ("columns", "code", "said"),
+    [
+        ({"text": "Message"}, 0, "`Ticket #`, `Must mention` went unread"),
+        ({"text": "Message", "facts": None}, 0, None),
+        ({"text": "Message", "facts": "Must mention"}, 0, None),
+        ({"Message": "text"}, 2, "{FIELD: YOUR_COLUMN}"),
+    ],
+)
+def test_columns_that_might_hold_the_facts_are_not_passed_over_silently(cli, columns, code, said):
+    Path("a.csv").write_text("Ticket #,Message,Must mention\n7,It broke. Thanks.,It broke\n")
+    done = cli("run", write_suite(documents={"path": "a.csv", "columns": columns}, gate={}))
+    assert done.code == code
+    assert said in done.err if said else "unread" not in done.err
+
+
+@pytest.mark.parametrize(
+    ("summarizer", "said"),
+    [
+        ({"kind": "stuff", "model": ["openai:a"], "base_url": "x"}, "belongs to the model"),
+        ({"kind": "python", "function": "not_installed.digest:f"}, "PYTHONPATH"),
+    ],
+)
+def test_common_slips_name_their_fix(cli, summarizer, said):
+    done = cli("run", write_suite(summarizers={"a": summarizer}, gate={}))
+    assert (done.code, said in done.err) == (2, True)
+
+
+def test_the_console_names_the_pick(cli):
+    rivals = {name: {"kind": "lead", "sentences": n} for name, n in (("short", 1), ("long", 4))}
+    done = cli("run", write_suite(summarizers=rivals, gate={}, metrics=["rouge1_recall"]))
+    assert "Pick long" in done.out

@@ -34,6 +34,8 @@ def _run(suite: LoadedSuite, config: pytest.Config) -> Finished:
         with capture.global_and_fixture_disabled() if capture else nullcontext():
             print(file=sys.stderr)  # progress starts on a line of its own
             run = api.run(suite, **options)
+    except KeyboardInterrupt:
+        raise KeyboardInterrupt("What was made is stored: use --sumgate-resume.") from None
     except SumgateError as error:
         return Finished(error=str(error), exit_code=error.exit_code)
     return Finished(run=run, folder=run.folder, error=run.stopped or "", exit_code=run.exit_code)

@@ -57,9 +57,11 @@ def _write_suite(folder: Path, files: dict[Path, str], new: _NewFiles) -> None:
 
 def _write_workflows(folder: Path, new: _NewFiles) -> None:
     suites = _suites_in(folder)
-    nightly = suites[0].with_name(NIGHTLY_FILE)
+    gated = next((suite for suite in suites if api.load(suite).gate), suites[0])
+    nightly = gated.with_name(NIGHTLY_FILE)
     if not os.path.lexists(nightly):
-        new.write(nightly, nightly_suite(suites[0]))
+        new.write(nightly, nightly_suite(gated))
+        say(f"{nightly} compares the summarizers of {gated}.")
     for path, content in github_files(folder, suites, nightly).items():
         if os.path.lexists(path):
             say(f"Kept {path}, which exists. To have it written anew, remove it.")

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
+from urllib.parse import urlsplit
 
 from pydantic import BaseModel
 
@@ -17,6 +18,7 @@ from sumgate.harness.metrics.custom import FunctionMetric
 from sumgate.harness.models.credentials import VARIABLE, key_variable
 from sumgate.harness.models.embedder import Embedder
 from sumgate.harness.models.settings import ModelSettings
+from sumgate.harness.progress import say
 from sumgate.summarizers.command import Command
 from sumgate.summarizers.python_function import PythonFunction
 
@@ -76,6 +78,11 @@ def needs_of(suites: Iterable[Path]) -> Needs:
             used.append(suite.judge)  # it checks the texts that a model generates
         parts += [(part, suite.base) for part in _within(used)]
     servers = [p for p, _ in parts if isinstance(p, ModelSettings) and p.provider == "openai"]
+    for url in sorted({m.base_url for m in servers if m.base_url}):
+        if urlsplit(url).hostname in ("localhost", "127.0.0.1", "::1"):
+            say(
+                f"GitHub cannot reach {url}. Start that server in the workflow, or use your runner."
+            )
     return Needs(
         extras=sorted({extra for part in parts if (extra := _extra_of(*part))}),
         # With no server named, the usual key serves the user's own code, or the model to come.

@@ -136,7 +136,7 @@ def test_a_worker_with_another_copy_of_the_project_is_refused(cluster, monkeypat
     settings = {"documents": documents(2), "summarizers": summarizers}
     assert sumgate.run(settings, cluster=cluster.address).results[0].summary == "old"
     Path(edited).write_text(Path(edited).read_text().replace("WORD", "TERM"))
-    with pytest.raises(sumgate.SumgateError, match="code of app differs"):
+    with pytest.raises(sumgate.SumgateError, match="Another version of the function of ours"):
         sumgate.run(settings, cluster=cluster.address)
 
 

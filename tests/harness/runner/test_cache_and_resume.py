@@ -155,3 +155,16 @@ def test_resume_sees_an_edit_to_the_module_that_names_a_wrapper():
         code = f"import functools, textwrap\nf = functools.partial(textwrap.fill, width={width})"
         Path("app.py").write_text(code)
         assert len(sumgate.run(suite, resume=True).results[0].summary.splitlines()[0]) == width
+
+
+@pytest.mark.parametrize(
+    "importing", ["from .config import WIDTH", "from desk.config import WIDTH", "from top import *"]
+)
+def test_resume_sees_an_edit_to_a_module_that_the_function_imports(importing):
+    Path("desk").mkdir()
+    Path("desk/digest.py").write_text(f"{importing}\n\ndef f(text):\n    return text[:WIDTH]\n")
+    Path("top.py").write_text("import desk.config\nWIDTH = desk.config.WIDTH\n")
+    suite = write_suite(summarizers={"a": {"kind": "python", "function": "desk.digest:f"}}, gate={})
+    for width in (4, 6):
+        Path("desk/config.py").write_text(f"WIDTH = {width}\n")
+        assert len(sumgate.run(suite, resume=True).results[0].summary) == width
