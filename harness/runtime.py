@@ -1,7 +1,9 @@
 """What the parts of one run share: the cache, the budget, and each model, loaded once."""
 
 import asyncio
+import ctypes
 import gc
+import platform
 import threading
 from collections.abc import Awaitable, Callable, Hashable
 from concurrent.futures import ThreadPoolExecutor
@@ -20,6 +22,13 @@ Models = dict[tuple[Hashable, ...], Any]
 
 class WorkerLostError(Exception):
     """The worker went away before it answered."""
+
+
+def _return_memory() -> None:
+    """glibc keeps a freed model's gigabytes in pieces that the next model cannot use."""
+    gc.collect()
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).malloc_trim(0)
 
 
 class Runtime:
@@ -42,6 +51,7 @@ class Runtime:
         self.closing = threading.Event()
         """Long local work checks this, so that Ctrl-C need not wait for it."""
         self._shared: dict[Hashable, Any] = {}
+        self._lent = models is not None
         self._kept: Models = {} if models is None else models
         self.models: Models = {}
         """Those that this run has used."""
@@ -64,7 +74,7 @@ class Runtime:
         """Let go of the models whose keys start with `kind`."""
         for key in [key for key in self.models if key[0] == kind]:
             del self.models[key], self._kept[key]
-            gc.collect()
+            _return_memory()
 
     async def compute(self, function: Callable[[], _Value]) -> _Value:
         """Do local work without holding up the requests in flight."""
@@ -104,5 +114,8 @@ class Runtime:
         await self.cleanup.aclose()
         self._thread.shutdown(cancel_futures=True)
         self._shared.clear()
+        frees_models = bool(self.models) and not self._lent
         self.models, self._kept = {}, {}
+        if frees_models:
+            _return_memory()
         self.store.close()
