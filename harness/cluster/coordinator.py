@@ -173,7 +173,7 @@ class ClusterRuntime(Runtime):
                 _cancel(worker.carrying)
                 worker.task.release()
                 self._lost.append(self._workers.pop(address))
-        for address in present.keys() - self._workers.keys():
+        for address in sorted(present.keys() - self._workers.keys()):
             name = f"sumgate-{uuid.uuid4().hex}"
             link = Link(client, name, "coordinator", self)
             task = client.submit(

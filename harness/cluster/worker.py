@@ -51,6 +51,7 @@ def _is_wanted(name: str, worker: Worker) -> bool:
 
 async def _serve(name: str, worker: Worker) -> None:
     options: dict[str, Any] = {"security": worker.security, "set_as_default": False}
+    options["name"] = "worker"  # by this name it uses the worker's certificate
     async with (
         Client(worker.scheduler.address, asynchronous=True, **options) as client,
         _WorkerRuntime(models=_loaded, store=Store(None, say)) as runtime,

@@ -36,9 +36,9 @@ def _pack(module: nn.Module, dtype: torch.dtype) -> None:
                 setattr(parent, name, _PackedLinear(child, dtype))
 
 
-def has_fast_bfloat16() -> bool:
+def _has_fast_bfloat16() -> bool:
     """Elsewhere it is emulated, which is slower than float32."""
-    return torch.cpu._is_avx512_bf16_supported()
+    return torch.cpu._is_avx512_bf16_supported() and torch.ops.mkldnn._is_mkldnn_bf16_supported()
 
 
 def speed_up(model: Any, *, exact: bool = True) -> None:
@@ -50,7 +50,7 @@ def speed_up(model: Any, *, exact: bool = True) -> None:
         and torch.backends.mkldnn.is_available()
         and platform.machine() in ("x86_64", "AMD64")
     ):
-        if is_classifier and not exact and has_fast_bfloat16():
+        if is_classifier and not exact and _has_fast_bfloat16():
             _pack(model.base_model.encoder, torch.bfloat16)
         _pack(model, torch.float32)
     if is_classifier:

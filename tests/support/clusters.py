@@ -12,14 +12,16 @@ from support.servers import free_port
 
 
 class Cluster:
-    def __init__(self, folder):
-        self.folder, self.address = folder, f"tcp://127.0.0.1:{(port := free_port())}"
+    def __init__(self, folder, tls):
+        protocol, port = "tls" if tls else "tcp", free_port()
+        self.folder, self.address = folder, f"{protocol}://127.0.0.1:{port}"
+        self._options = ["--protocol", protocol, *tls]
         self._processes = []
         self.workers = []
         self.scheduler = self._start("scheduler", "--port", str(port))
 
     def _start(self, *arguments, **variables):
-        command = [sys.executable, "-m", "dask", *arguments, "--host", "127.0.0.1"]
+        command = [sys.executable, "-m", "dask", *arguments, *self._options, "--host", "127.0.0.1"]
         command += ["--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
         environment = os.environ | {"OMP_NUM_THREADS": "1"} | variables
         with (self.folder / "dask.log").open("a") as log:
@@ -49,8 +51,8 @@ class Cluster:
 
 
 @contextmanager
-def running_cluster(folder, workers=2, **variables):
-    cluster = Cluster(folder)
+def running_cluster(folder, workers=2, tls=(), **variables):
+    cluster = Cluster(folder, tls)
     try:
         cluster.add_workers(workers, **variables)
         yield cluster

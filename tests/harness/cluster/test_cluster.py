@@ -8,7 +8,9 @@ import sys
 from pathlib import Path
 from types import SimpleNamespace
 
+import dask
 import pytest
+from distributed import Security
 
 import sumgate
 from support.clusters import running_cluster, wait_until
@@ -154,6 +156,19 @@ def test_a_function_does_not_carry_this_machines_key(cluster, monkeypatch):
     summarizers = {"ours": {"kind": "python", "function": lambda text: text.replace(key, "")}}
     with pytest.raises(sumgate.SumgateError, match="would carry a key"):
         sumgate.run({"documents": documents(), "summarizers": summarizers}, cluster=cluster.address)
+
+
+def test_workers_need_no_certificate_but_their_own(tmp_path):
+    made, key, certificate = Security.temporary(), tmp_path / "key.pem", tmp_path / "cert.pem"
+    key.write_text(made.tls_client_key)
+    certificate.write_text(made.tls_client_cert)
+    tls = ["--tls-ca-file", certificate, "--tls-cert", certificate, "--tls-key", key]
+    ours = {"ca-file": certificate, "client.cert": certificate, "client.key": key}
+    with (
+        dask.config.set({f"distributed.comm.tls.{name}": str(ours[name]) for name in ours}),
+        running_cluster(tmp_path, workers=1, tls=tls) as secured,
+    ):
+        assert sumgate.run(write_suite(gate={}), cluster=secured.address).verdict == "pass"
 
 
 def test_a_killed_run_frees_the_workers(cluster, serve):
