@@ -11,10 +11,7 @@ summarizers:
   cluster_sum: &clustered
     <<: *shared
     kind: cluster_sum
-    # The stories are a twentieth as long as books. For books, leave these three out.
-    chunk_tokens: 80
-    overlap_tokens: 4
-    clusters: 6
+    least_chunks: 80  # about 80 tokens each in a story, and the paper's 500 in a book
   markov: {<<: *clustered, kind: markov_cluster}
   document_order: {<<: *clustered, kind: markov_cluster, order: document}
 

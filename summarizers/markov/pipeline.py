@@ -23,6 +23,9 @@ MAX_CLUSTERS = 1000
 class ClusterSum(Strategy):
     chunk_tokens: PositiveInt = 500
     overlap_tokens: NonNegativeInt = 20
+    least_chunks: PositiveInt | None = Field(
+        default=None, description="A text that would have fewer gets smaller chunks and overlaps."
+    )
     clusters: int | None = Field(
         default=None, ge=1, le=MAX_CLUSTERS, description="Default: 5 to 10, by silhouette."
     )
@@ -42,7 +45,10 @@ class ClusterSum(Strategy):
         return Step(stage="path", label="label order", details={"path": _labels(clustering)})
 
     async def draft(self, document: Document, drafting: Drafting, job: Job) -> Summary:
-        chunks = drafting.chunks(self.chunk_tokens, self.overlap_tokens)
+        size = self.chunk_tokens
+        if self.least_chunks:
+            size = max(1, min(size, drafting.writer.count(document.text) // self.least_chunks))
+        chunks = drafting.chunks(size, self.overlap_tokens * size // self.chunk_tokens)
         if len(chunks) < 2:
             return await drafting.whole(chunks)
         texts = [chunk.of(document.text) for chunk in chunks]

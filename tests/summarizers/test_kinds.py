@@ -159,6 +159,14 @@ def test_markov_cluster_orders_topics_by_their_transitions():
     assert [step.stage for step in summary.steps] == ["cluster", *["partial"] * 3, "path", "final"]
 
 
+@pytest.mark.models
+@pytest.mark.parametrize(("chunk_tokens", "least", "most"), [(5000, 10, 20), (30, 30, 200)])
+def test_least_chunks_shrinks_only_chunks_that_would_be_too_few(chunk_tokens, least, most):
+    options = {"chunk_tokens": chunk_tokens, "least_chunks": 10, "clusters": 2}
+    summary = sumgate.summarize(paragraphs(30), "cluster_sum", **options)
+    assert least <= len(summary.steps[0].spans) <= most
+
+
 def test_textrank_equals_pagerank_on_the_full_graph():
     vectors = term_vectors(
         ["boats sail far", "boats sink fast", "sail boats race", "fast cats nap"]
