@@ -22,7 +22,7 @@ from sumgate.harness.privacy import describe_exception
 from sumgate.harness.progress import plural, say
 from sumgate.harness.runtime import Runtime, Work, WorkerLostError
 
-NO_WORKER_SECONDS = 120
+_NO_WORKER_SECONDS = 120
 _STRAGGLER_SECONDS = 10
 _POLL_SECONDS = 0.25
 _TRIES = 3
@@ -139,7 +139,7 @@ class ClusterRuntime(Runtime):
                 await self._take_stock(client)
                 now = time.monotonic()
                 last_seen = now if self._workers else last_seen
-                if now - last_seen > NO_WORKER_SECONDS:
+                if now - last_seen > _NO_WORKER_SECONDS:
                     raise MeasurementError(
                         f"The cluster {self._address} has no worker. Start some with "
                         f"`dask worker {self._address}`, then run again with --resume."

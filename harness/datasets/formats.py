@@ -30,6 +30,11 @@ _PROSE_READERS: dict[str, Callable[[Path], Prose]] = {
     ".docx": read_docx,
 }
 # In a folder these are surely documents, so they are refused rather than skipped.
+_EXTRA_READERS = (read_xlsx, read_parquet, read_html, read_pdf, read_docx)
+READ_BY_EXTRA = [
+    s for s, read in {**_ROW_READERS, **_PROSE_READERS}.items() if read in _EXTRA_READERS
+]
+"""The suffixes that need the extra `files`."""
 _UNREADABLE_DOCUMENTS = (".doc", ".rtf", ".odt", ".pages")
 
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from sumgate.harness.errors import InputError, MeasurementError
 from sumgate.harness.models.settings import ModelSettings
 
+DEFAULT_KEY = "OPENAI_API_KEY"
 VARIABLE = re.compile(r"\$\{(\w+)\}")
 
 
@@ -22,7 +23,7 @@ def _variable(name: str, settings: ModelSettings) -> str:
 
 def key_variable(settings: ModelSettings) -> str | None:
     """`OPENAI_API_KEY` goes only to the SDK's own address, unless `api_key_env` names it."""
-    return settings.api_key_env or (None if settings.base_url else "OPENAI_API_KEY")
+    return settings.api_key_env or (None if settings.base_url else DEFAULT_KEY)
 
 
 class Credentials(NamedTuple):

@@ -67,7 +67,7 @@ class LocalChat(ChatModel):
                 self.settings.model, dtype=self.settings.dtype, **version
             )
             speed_up(model.to(best_device(self.settings.device or self.runtime.device)).eval())
-        # The worker thread gets a tokenizer of its own.
+        # The runtime's thread gets a tokenizer of its own.
         return model, copy.deepcopy(self._parts[0])
 
     @property

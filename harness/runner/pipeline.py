@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 from importlib import metadata
 from typing import Any
 
+from sumgate.harness.cluster.versions import require_same_versions
 from sumgate.harness.concurrency import map_concurrently
 from sumgate.harness.errors import MeasurementError
 from sumgate.harness.extras import require_extra
@@ -53,6 +54,8 @@ async def run_suite(suite: LoadedSuite, chosen: Chosen, options: RunOptions) -> 
     async with _runtime(suite, options) as runtime:
         documents = await suite.load_documents(runtime)
         await require_ready(suite, documents, runtime)
+        if options.cluster:
+            await require_same_versions(suite, runtime)
         references = pair_with_baseline(
             suite, chosen, documents, from_git=bool(options.baseline_ref), lenient=options.accepting
         )

@@ -1,16 +1,14 @@
 """Everything that can be found wrong before a model is called."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
-from sumgate.harness.errors import InputError, MeasurementError
+from sumgate.harness.errors import InputError
 from sumgate.harness.gate.baselines import Chosen
 from sumgate.harness.gate.pairing import pair, require_pairing
-from sumgate.harness.importing import describe_code
 from sumgate.harness.metrics.base import Metric
 from sumgate.harness.progress import some_of
 from sumgate.harness.records.documents import Document
 from sumgate.harness.records.runs import Reference
-from sumgate.harness.runner.summarizing import code_hash
 from sumgate.harness.runtime import Runtime
 from sumgate.harness.suites.loaded import LoadedSuite
 from sumgate.harness.summarizer import Summarizer
@@ -31,12 +29,11 @@ async def require_ready(
     suite: LoadedSuite, documents: Sequence[Document], runtime: Runtime
 ) -> None:
     require_tags(suite, documents)
-    sent = {name: each for name, each in suite.summarizers.items() if not each.trivial}
+    sent = [each for each in suite.summarizers.values() if not each.trivial]
     kept = [each for each in suite.summarizers.values() if each.trivial]
     metrics = [ruler.metric for ruler in suite.rulers]
     await runtime.centrally(_require, kept, [], documents, suite.samples)
-    await runtime.on_every_worker(_require, [*sent.values()], metrics, documents, suite.samples)
-    await runtime.on_every_worker(_require_versions, sent, metrics, _versions(sent, metrics))
+    await runtime.on_every_worker(_require, sent, metrics, documents, suite.samples)
 
 
 async def _require(
@@ -50,31 +47,6 @@ async def _require(
         summarizer.require(documents, samples)
     for metric in metrics:
         metric.require()
-
-
-def _versions(
-    summarizers: Mapping[str, Summarizer], metrics: Sequence[Metric]
-) -> dict[str, object]:
-    versions: dict[str, object] = {"sumgate": code_hash()}
-    for name, summarizer in summarizers.items():
-        parts = {"kind": describe_code(type(summarizer)), **summarizer.describe()}
-        versions |= {f"the {part} of {name}": value for part, value in parts.items()}
-    return versions | {f"the score {next(iter(each.scores))}": each.signature for each in metrics}
-
-
-async def _require_versions(
-    summarizers: Mapping[str, Summarizer],
-    metrics: Sequence[Metric],
-    expected: Mapping[str, object],
-    runtime: Runtime,
-) -> None:
-    """A worker's results are stored under the versions of the process that started the run."""
-    found = _versions(summarizers, metrics)
-    if differing := [name for name in expected if found.get(name) != expected[name]]:
-        raise MeasurementError(
-            f"Another version of {some_of(differing)} is there than here. Give the workers the "
-            "same code, the same models in their cache, and the same OPENAI_BASE_URL."
-        )
 
 
 def pair_with_baseline(

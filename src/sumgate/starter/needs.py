@@ -11,19 +11,17 @@ from pydantic import BaseModel
 
 from sumgate import api
 from sumgate.harness.datasets import DocumentFiles
+from sumgate.harness.datasets.formats import READ_BY_EXTRA
 from sumgate.harness.datasets.paths import find_files
 from sumgate.harness.errors import InputError
 from sumgate.harness.judges.nli import NliJudge
 from sumgate.harness.metrics.custom import FunctionMetric
-from sumgate.harness.models.credentials import VARIABLE, key_variable
+from sumgate.harness.models.credentials import DEFAULT_KEY, VARIABLE, key_variable
 from sumgate.harness.models.embedder import Embedder
 from sumgate.harness.models.settings import ModelSettings
 from sumgate.harness.progress import say
 from sumgate.summarizers.command import Command
 from sumgate.summarizers.python_function import PythonFunction
-
-_READ_BY_EXTRA = (".xlsx", ".xlsm", ".parquet", ".html", ".htm", ".pdf", ".docx")
-_DEFAULT_KEY = "OPENAI_API_KEY"
 
 
 class Needs(NamedTuple):
@@ -49,8 +47,8 @@ def _within(settings: object) -> Iterator[BaseModel]:
 def _extra_of(part: BaseModel, base: Path) -> str | None:
     if isinstance(part, DocumentFiles):
         with suppress(InputError):  # no such file among them
-            files = find_files(base / part.path, _READ_BY_EXTRA)
-            return "files" if files[0][0].suffix.lower() in _READ_BY_EXTRA else None
+            files = find_files(base / part.path, READ_BY_EXTRA)
+            return "files" if files[0][0].suffix.lower() in READ_BY_EXTRA else None
     if isinstance(part, Embedder) or (isinstance(part, ModelSettings) and part.provider == "local"):
         return "local"
     return getattr(part, "extra", None)
@@ -86,7 +84,7 @@ def needs_of(suites: Iterable[Path]) -> Needs:
     return Needs(
         extras=sorted({extra for part in parts if (extra := _extra_of(*part))}),
         # With no server named, the usual key serves the user's own code, or the model to come.
-        keys=sorted({key for m in servers for key in _keys_of(m)}) if servers else [_DEFAULT_KEY],
+        keys=sorted({key for m in servers for key in _keys_of(m)}) if servers else [DEFAULT_KEY],
         own_code=any(_is_own_code(part) for part, _ in parts),
         gateway="OPENAI_BASE_URL" in os.environ
         and not (servers and all(m.base_url for m in servers)),
