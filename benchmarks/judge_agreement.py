@@ -1,64 +1,69 @@
-"""How well the default judge agrees with people, on public labelled data.
+"""The judge against people's labels: `judge_agreement.py DATA [PART ...] [--judge JUDGE]`.
 
-    python benchmarks/judge_agreement.py DATA [SET ...]
-
-DATA holds the sets in the formats of `sumgate calibrate`, under the names in FILES; docs/scores.md
-names their sources. A hash of its id puts each document in the half that the judge's weights were
-fitted on, or in the held-out half. The set `fit` prints those weights. The cache keeps the model's
-raw probabilities, so only the first pass is slow.
+DATA is a folder of JSON Lines files. `faithfulness_NAME.jsonl` has `doc_id`, `source`, `summary`,
+`faithful` and perhaps `sentences`; `fact_presence_NAME.jsonl` has `doc_id`, `system`, `summary`,
+`facts` and `present`. docs/scores.md names the public sets. Nothing was fitted on the documents
+that are measured here, except in the part of `drops` that is marked "all".
 """
 
-import asyncio
-import hashlib
+import argparse
 import itertools
-import json
-import sys
 from collections import defaultdict
 from pathlib import Path
 
 import numpy as np
+import yaml
+from labelled_sets import is_held_out, rows_of, sample_of
 from scipy.stats import pearsonr, ttest_rel
-from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import roc_auc_score
 
 import sumgate
-from sumgate.harness.analysis.calibration import agreement, judge_labelled
-from sumgate.harness.datasets.labels import read_labelled
-from sumgate.harness.judges.base import Claims
-from sumgate.harness.judges.nli import NliJudge, log_odds
-from sumgate.harness.runtime import Runtime
 
-FILES = {
-    "realsumm": "fact_presence_realsumm.jsonl",
-    "rose": "fact_recall_rose.jsonl",
-    "qags": "faithfulness_qags.jsonl",
-    "storysumm": "faithfulness_storysumm.jsonl",
-    "faithbench": "faithfulness_faithbench.jsonl",
-}
-JUDGE = NliJudge()
+MODERN = ("tofueval", "ragtruth", "dialogue", "summedits")
+SIZES = dict.fromkeys(MODERN, 240) | {"summhay": 300, "qags": 240, "faithbench": 200}
+SIZES["storysumm"] = 48
 
 
-def rows_of(path):
-    return [json.loads(line) for line in path.read_text().splitlines()]
+def verdicts_of(item, row):
+    return row.get("facts" if item.fact else "statements", [])
 
 
-def is_held_out(document):
-    return int(hashlib.sha256(document.encode()).hexdigest(), 16) % 2 == 1
+def agreement(name, options):
+    """An item is as true as its weakest claim. One with no claim, such as "Sure!", is true."""
+    items = sample_of(options.data, name, options.size or SIZES[name], held_out=True)
+    score = "fact_recall" if items[0].fact else "faithfulness"
+    rows = [
+        {"summary": item.summary} | ({"facts": [item.fact]} if item.fact else {"text": item.source})
+        for item in items
+    ]
+    found = sumgate.score(rows, score, judge=options.judge)
+    answered = [
+        (item, row) for item, row in zip(items, found, strict=True) if not row.get("errors")
+    ]
+    true = np.array([item.is_true for item, _ in answered])
+    said = np.array([all(v["supported"] for v in verdicts_of(*each)) for each in answered])
+    sure = [min((v["confidence"] for v in verdicts_of(*each)), default=1) for each in answered]
+    names, document = np.unique([item.document for item, _ in answered], return_inverse=True)
 
+    def balanced(weights):
+        sides = (weights * true, weights * ~true)
+        return np.mean([side @ (said == true) / (side.sum() or 1) for side in sides])
 
-def print_agreement(label, items):
-    found = agreement(items, "fact", "")
-    figures = (
-        "{} {:.3f} ({:.3f} to {:.3f})".format(name, getattr(found, name), *limits)
-        for name, limits in found.intervals.items()
+    drawn = np.random.default_rng(0).multinomial(len(names), [1 / len(names)] * len(names), 1000)
+    low, high = np.quantile([balanced(counts[document]) for counts in drawn], [0.025, 0.975])
+    accuracy, rejected = balanced(np.ones(len(true))), 1 - said[true].mean()
+    print(
+        f"{name}: {true.sum()} true and {(~true).sum()} false, of {len(names)} documents, "
+        f"{len(items) - len(answered)} unanswered. Balanced accuracy {accuracy:.3f} ({low:.2f} to "
+        f"{high:.2f}), AUC {roc_auc_score(true, sure):.3f}, true rejected {rejected:.1%}",
+        flush=True,
     )
-    print(f"{label}, {found.items} items of {found.documents} documents: {', '.join(figures)}")
+    return accuracy, rejected
 
 
-def labelled(data, name):
-    items = asyncio.run(judge_labelled(read_labelled(data / FILES[name]), JUDGE))
-    print_agreement(f"{name}, all", items)
-    if name in ("realsumm", "qags"):
-        print_agreement(f"{name}, held out", [i for i in items if is_held_out(i.row.document.id)])
+def modern(options):
+    accuracy, rejected = np.mean([agreement(name, options) for name in MODERN], axis=0)
+    print(f"Mean of the four: balanced accuracy {accuracy:.3f}, true rejected {rejected:.1%}")
 
 
 def print_detection(label, human, score):
@@ -78,12 +83,17 @@ def print_detection(label, human, score):
     )
 
 
-def realsumm(data):
-    labelled(data, "realsumm")
-    rows, names = rows_of(data / FILES["realsumm"]), ["fact_recall", "fact_support"]
-    names += ["rouge1", "rouge1_recall"]
+def drops(options):
+    rows = rows_of(options.data / "fact_presence_realsumm.jsonl")
+    names = ["fact_recall", "fact_support", "rouge1", "rouge1_recall"]
+    scored = sumgate.score(rows, names, judge=options.judge)
+    said = np.array([fact["supported"] for row in scored for fact in row["facts"]])
+    true = np.array([label for row in rows for label in row["present"]], dtype=bool)
+    held = np.array([is_held_out(row["doc_id"]) for row in rows for _ in row["present"]])
+    accuracy = np.mean([(said == true)[held & side].mean() for side in (true, ~true)])
+    print(f"realsumm: balanced accuracy {accuracy:.3f} on {held.sum():,} held-out facts")
     tables = defaultdict(lambda: defaultdict(dict))
-    for row, found in zip(rows, sumgate.score(rows, names), strict=True):
+    for row, found in zip(rows, scored, strict=True):
         for name, value in (found["scores"] | {"human": np.mean(row["present"])}).items():
             tables[name][row["system"]][row["doc_id"]] = value
     everything = sorted({row["doc_id"] for row in rows})
@@ -97,36 +107,13 @@ def realsumm(data):
             print_detection(name, arrays["human"], arrays[name])
 
 
-def rose(data):
-    rows, names = rows_of(data / FILES["rose"]), ["fact_recall", "fact_support", "rouge1_recall"]
-    found, human = sumgate.score(rows, names), [row["recall"] for row in rows]
-    for name in names:
-        correlation = pearsonr(human, [row["scores"][name] for row in found])[0]
-        print(f"rose, {len(rows)} summaries: Pearson of {name} {correlation:.3f}")
-
-
-async def features(batches):
-    async with Runtime() as runtime:
-        readings = await JUDGE.read(batches, runtime)
-    return np.array([[log_odds(r.opinion.entails), r.coverage] for own in readings for r in own])
-
-
-def fit(data):
-    rows = [r for r in rows_of(data / FILES["realsumm"]) if not is_held_out(r["doc_id"])]
-    found = asyncio.run(features([Claims(row["summary"], row["facts"]) for row in rows]))
-    labels = [label for row in rows for label in row["present"]]
-    model = LogisticRegression(class_weight="balanced").fit(found, labels)
-    print("FOR_FACTS", model.coef_[0].round(2), model.intercept_.round(2))
-    rows = [r for r in rows_of(data / FILES["qags"]) if not is_held_out(r["doc_id"])]
-    claims = [Claims(r["source"], [s["text"] for s in r["sentences"]], strict=True) for r in rows]
-    labels = [sentence["supported"] for row in rows for sentence in row["sentences"]]
-    # Coverage is left out here: an invented claim is usually made of the source's own words.
-    entailment = asyncio.run(features(claims))[:, :1]
-    model = LogisticRegression(class_weight="balanced").fit(entailment, labels)
-    print("FOR_FAITHFULNESS", model.coef_[0].round(2), model.intercept_.round(2))
-
-
 if __name__ == "__main__":
-    special = {"fit": fit, "realsumm": realsumm, "rose": rose}
-    for name in sys.argv[2:] or FILES:
-        special.get(name, lambda data, name=name: labelled(data, name))(Path(sys.argv[1]))
+    parser = argparse.ArgumentParser()
+    parser.add_argument("data", type=Path)
+    parser.add_argument("parts", nargs="*", help="modern, drops, or the names of sets")
+    parser.add_argument("--judge", type=yaml.safe_load, default="nli")
+    parser.add_argument("--size", type=int, help="items a set")
+    given = parser.parse_args()
+    special = {"modern": modern, "drops": drops}
+    for part in given.parts or ["modern", *(name for name in SIZES if name not in MODERN), "drops"]:
+        special.get(part, lambda options, name=part: agreement(name, options))(given)

@@ -1,17 +1,17 @@
 """Texts in pieces, some of them marked: a prompt's edits, a summary's unsupported statements."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from rapidfuzz.distance import Indel
 
+from sumgate.harness.text.sentences import merged
+
 _CONTEXT_LINES = 3
 _WORD = re.compile(r"\w+|\W")
 _SHARED_TO_MARK_WORDS = 0.5
-_IGNORED = re.compile(r"[\s*]")
-_STRAIGHT_QUOTES = str.maketrans("“”„‘’", '"""\'\'')
 
 Pieces = list[tuple[str, bool]]
 
@@ -52,22 +52,10 @@ def diff_rows(before: str | None, after: str | None) -> Iterator[DiffRow]:
                 )
 
 
-def marked(text: str, statements: Sequence[str]) -> Pieces:
-    """Judged statements come in order, without the text's spacing, bold marks and curly quotes."""
-    if not statements:
-        return [(text, False)]
-    places = [at for at, character in enumerate(text) if not _IGNORED.match(character)]
-    bare, searched = _bare(text), 0
+def marked(text: str, spans: Iterable[tuple[int, int] | None]) -> Pieces:
     pieces: Pieces = []
     done = 0
-    for statement in filter(None, map(_bare, statements)):
-        if (found := bare.find(statement, searched)) >= 0:
-            searched = found + len(statement)
-            start, end = places[found], places[searched - 1] + 1
-            pieces += [(text[done:start], False), (text[start:end], True)]
-            done = end
+    for start, end in merged(filter(None, spans)):
+        pieces += [(text[done:start], False), (text[start:end], True)]
+        done = end
     return [(piece, flag) for piece, flag in [*pieces, (text[done:], False)] if piece]
-
-
-def _bare(text: str) -> str:
-    return _IGNORED.sub("", text).translate(_STRAIGHT_QUOTES)

@@ -8,13 +8,13 @@ from numpy.typing import NDArray
 from pydantic import Field, PositiveInt
 
 from sumgate.harness.extras import require_extra
-from sumgate.harness.judges.retrieval import SentenceIndex, ranking
 from sumgate.harness.models.embedder import Embedder
 from sumgate.harness.records.documents import Document
 from sumgate.harness.records.summaries import Step, Summary
 from sumgate.harness.summarizer import Job
+from sumgate.harness.text.retrieval import SentenceIndex, ranking
 from sumgate.harness.text.salience import centrality, term_vectors
-from sumgate.harness.text.sentences import Span
+from sumgate.harness.text.sentences import Span, piece_spans
 from sumgate.summarizers.drafting import BadOutputError, Drafting
 from sumgate.summarizers.strategy import Strategy
 from sumgate.summarizers.writers.base import Instruction, Task
@@ -46,12 +46,14 @@ class ExtractThenAbstract(Strategy):
         return relevance
 
     async def draft(self, document: Document, drafting: Drafting, job: Job) -> Summary:
-        index = await job.compute(lambda: SentenceIndex(document.text))
+        pieces = await job.compute(lambda: piece_spans(document.text))
+        texts = [" ".join(span.of(document.text).split()) for span in pieces]
+        index = await job.compute(lambda: SentenceIndex(texts))
         ranked = ranking(await job.compute(lambda: self._relevance(index, job)))
         room = drafting.room(Task("whole", self.max_words, final=True))
         chosen: dict[str, Span] = {}
         for number in ranked:
-            span = index.spans[number]
+            span = pieces[number]
             size = drafting.writer.count(span.of(document.text)) + 2
             if size <= room and index.sentences[number] not in chosen:
                 chosen[index.sentences[number]] = span

@@ -25,7 +25,7 @@ def check_obtained(series: Series, *, gated: bool) -> Iterator[Finding]:
 
 
 def check_readable(series: Series) -> Iterator[Finding]:
-    """Summaries that switch to a script that the score cannot read must not just drop out."""
+    """Summaries that switch to a language that the score cannot read must not just drop out."""
     reasons = (
         row.reasons.get(series.score, "") for rows in series.results.values() for row in rows
     )

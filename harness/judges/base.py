@@ -7,6 +7,7 @@ from typing import ClassVar, NamedTuple
 from sumgate.harness.records.base import Record
 from sumgate.harness.records.scores import Verdict
 from sumgate.harness.runtime import Runtime
+from sumgate.harness.text.passages import Passages, source_passages, summary_passages
 
 
 class Claims(NamedTuple):
@@ -16,6 +17,11 @@ class Claims(NamedTuple):
     statements: Sequence[str]
     strict: bool = False
     """Whether every detail must be supported, as for faithfulness, and not only the gist."""
+
+    @property
+    def passages(self) -> Passages:
+        """Only a source is held to every detail. Any other text is read as a summary is."""
+        return (source_passages if self.strict else summary_passages)(self.text)
 
 
 class Judge(Record):

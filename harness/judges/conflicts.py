@@ -1,49 +1,69 @@
-"""Changes of one number or one name, which an NLI model often takes for the same statement."""
+"""Changes of one number or one name, which a model often takes for the same statement."""
 
 from collections.abc import Iterator
 
 import regex
 
 from sumgate.harness.text.figures import Figures
-from sumgate.harness.text.words import STOPWORDS, tokens
+from sumgate.harness.text.languages import language_of
+from sumgate.harness.text.typography import plain, without_accents
+from sumgate.harness.text.words import STOPWORDS
 
 _WORD_OR_STOP = regex.compile(r"\w+|[.!?:;,()]")
-# German gives every noun a capital.
-_GERMAN = {"der", "das", "und", "ein", "eine", "ist", "wurde", "nicht"}
+_DOTTED = regex.compile(r"\b(?:\p{Lu}\.){2,}|\b\p{Lu}\.(?= \p{Lu})")
+_OPENERS = frozenset(".!?:")
+_PLURALS = ("ts", "es", "rs", "ns", "ds", "ls", "gs", "ms", "ks")
+_SHORTEST_NICKNAME = 3
 
 
-def _names(text: str) -> Iterator[tuple[str, tuple[str, str, bool]]]:
-    """Capitalised words, with their neighbours. One that opens a sentence may be any word."""
-    words = [".", *_WORD_OR_STOP.findall(text), "."]
-    for before, word, after in zip(words, words[1:], words[2:], strict=False):
-        is_acronym = len(word) > 1 and word.isupper()
-        is_name = word.istitle() and (before not in ".!?:" or after.istitle())
-        if is_acronym or (is_name and word.lower() not in STOPWORDS):
-            # An acronym is held only against another, since it may stand for any name.
-            yield (
-                word.lower(),
-                (before.lower(), after.lower() if after.isalnum() else ".", is_acronym),
-            )
+def _words(text: str) -> list[str]:
+    """U.S. is US, and José is Jose."""
+    undotted = _DOTTED.sub(lambda match: match[0].replace(".", ""), plain(text))
+    return _WORD_OR_STOP.findall(without_accents(undotted))
 
 
-def _has_other_name(statement: str, evidence: str, surroundings: str) -> bool:
-    """Whether the evidence has, between the same two words, a name that the statement lacks."""
-    if _GERMAN.intersection(tokens(f"{statement} {evidence}")):
-        return False
+def _names(text: str) -> Iterator[tuple[str, tuple[object, ...]]]:
+    """Capitalised words, each with its place: the words around it."""
+    words = [".", *_words(text), ".", "."]
+    for before, word, after, then in zip(words, words[1:], words[2:], words[3:], strict=False):
+        is_acronym = word.isupper() and word not in ("I", "A")
+        if not (is_acronym or (word.istitle() and word.lower() not in STOPWORDS)):
+            continue
+        # An acronym is held only against another, since it may stand for any name.
+        if is_acronym or before not in _OPENERS or after.istitle():
+            yield word, (before.lower(), after.lower() if after.isalnum() else ".", is_acronym)
+        elif after == "will" and not word.endswith(_PLURALS):
+            # Any word may open a sentence, but one that undertakes a task is somebody.
+            yield word, (after, then)
 
-    def places(text: str, other: str) -> set[tuple[str, str, bool]]:
-        known = {token for token in tokens(other) if token not in STOPWORDS and len(token) > 1}
-        return {
-            place
-            for name, place in _names(text)
-            # "Dan" may be "Daniel".
-            if not any(name.startswith(word) or word.startswith(name) for word in known)
-        }
 
-    return bool(places(statement, surroundings) & places(evidence, statement))
+def _strangers(text: str, other: str) -> set[tuple[object, ...]]:
+    """The places of the text's names that the other text lacks. "Dan" may be "Daniel"."""
+    known = {word.lower() for word in _words(other)}
+    long = [word for word in known - STOPWORDS if len(word) >= _SHORTEST_NICKNAME]
+
+    def is_known(name: str) -> bool:
+        if name.isupper():
+            return name in _words(other) or name.lower() in known - STOPWORDS
+        name = name.lower()
+        return name in known or any(name.startswith(w) or w.startswith(name) for w in long)
+
+    return {place for name, place in _names(text) if not is_known(name)}
+
+
+def has_other_name(statement: str, evidence: str, surroundings: str) -> bool:
+    """Whether the evidence has, between the same words, a name that the statement lacks."""
+    shared = _strangers(statement, surroundings) & _strangers(evidence, statement)
+    # Capitals mark names in English. German gives one to every noun.
+    return bool(shared) and language_of(f"{statement} {evidence}") != "other"
+
+
+def has_other_figure(statement: str, evidence: str, surroundings: str) -> bool:
+    return Figures(statement).differs_from(Figures(evidence), Figures(surroundings))
 
 
 def conflicts(statement: str, evidence: str, surroundings: str) -> bool:
     """The statement has what the surroundings lack, and the evidence has another in its place."""
-    other_figure = Figures(statement).differs_from(Figures(evidence), Figures(surroundings))
-    return other_figure or _has_other_name(statement, evidence, surroundings)
+    return any(
+        differs(statement, evidence, surroundings) for differs in (has_other_figure, has_other_name)
+    )

@@ -31,7 +31,7 @@ class BertScore(LocalMetric):
     @property
     def signature(self) -> str:
         options = f"layer:{self.layer or 'best'}|rescale:{self.rescale}"
-        return f"bertscore|{model_label(self.model)}|{options}|v:1"
+        return f"bertscore|{model_label(self.model)}|{options}|v:2"
 
     def inapplicable(self, sample: Sample) -> str | None:
         if not sample.references:

@@ -19,7 +19,7 @@ class Bleurt(LocalMetric):
 
     @property
     def signature(self) -> str:
-        return f"bleurt|{model_label(self.model)}|v:1"
+        return f"bleurt|{model_label(self.model)}|v:2"
 
     def inapplicable(self, sample: Sample) -> str | None:
         if not sample.references:

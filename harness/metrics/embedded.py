@@ -7,7 +7,7 @@ from sumgate.harness.metrics.base import NO_REFERENCE, SIMILARITY, LocalMetric, 
 from sumgate.harness.models.embedder import Embedder
 from sumgate.harness.records.scores import Scored, ScoreInfo
 from sumgate.harness.runtime import Runtime
-from sumgate.harness.text.statements import split_statements
+from sumgate.harness.text.claims import read_claims
 
 
 class _Embedded(LocalMetric, Embedder):
@@ -15,7 +15,7 @@ class _Embedded(LocalMetric, Embedder):
 
     @property
     def signature(self) -> str:
-        return f"{next(iter(self.gives))}|{self.label}|v:1"
+        return f"{next(iter(self.gives))}|{self.label}|v:2"
 
     @property
     def embedder(self) -> Embedder:
@@ -50,11 +50,11 @@ class Coherence(_Embedded):
     def compute(self, samples: Sequence[Sample], runtime: Runtime) -> list[Scored]:
         results = []
         for sample in samples:
-            vectors = self.embedder.embed(split_statements(sample.summary), runtime)
+            vectors = self.embedder.embed([c.text for c in read_claims(sample.summary)], runtime)
             values: dict[str, float | str] = {
                 f"coherence_{gap}": min(1, float((vectors[gap:] * vectors[:-gap]).sum(1).mean()))
                 if len(vectors) > gap
-                else f"the summary has fewer than {gap + 1} sentences"
+                else f"the summary has fewer than {gap + 1} claims"
                 for gap in (1, 2)
             }
             results.append(scored(**values))

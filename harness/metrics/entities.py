@@ -13,9 +13,10 @@ from sumgate.harness.models.entities import entity_pipeline, recogniser_label
 from sumgate.harness.models.hub import LocalModel
 from sumgate.harness.records.scores import Scored, ScoreInfo
 from sumgate.harness.runtime import Runtime
+from sumgate.harness.text.claims import read_claims
 from sumgate.harness.text.figures import Figures
 from sumgate.harness.text.sentences import bounded_spans
-from sumgate.harness.text.statements import plain
+from sumgate.harness.text.typography import plain
 from sumgate.harness.text.words import is_blank
 
 # Dates and numbers are found by value instead, so that "$1.2M" matches "1,200,000 dollars".
@@ -34,12 +35,18 @@ def _shares(**misses: tuple[list[str], int, str]) -> Scored:
     return scored(**values).model_copy(update={"findings": findings})
 
 
+def _asserted(summary: str) -> str:
+    """The summary without its markup, preamble, sign-off and citation marks."""
+    parts = (part for claim in read_claims(summary) for part in (claim.topic, claim.text))
+    return "\n\n".join(filter(None, dict.fromkeys(parts)))
+
+
 class NumberPrecision(LocalMetric):
     gives: ClassVar[dict[str, ScoreInfo]] = {"number_precision": SHARE}
 
     @property
     def signature(self) -> str:
-        return "number_precision|v:1"
+        return "number_precision|v:2"
 
     def inapplicable(self, sample: Sample) -> str | None:
         return NO_SOURCE if is_blank(sample.document.text) else None
@@ -47,7 +54,7 @@ class NumberPrecision(LocalMetric):
     def compute(self, samples: Sequence[Sample], runtime: Runtime) -> list[Scored]:
         figures, results = lru_cache(Figures), []
         for sample in samples:
-            written = figures(sample.summary)
+            written = figures(_asserted(sample.summary))
             invented = written.unsupported_by(figures(sample.document.text))
             none = "the summary has no numbers"
             results.append(_shares(number_precision=(invented, len(written), none)))
@@ -64,7 +71,7 @@ class Entities(LocalMetric):
 
     @property
     def signature(self) -> str:
-        return f"entities|{recogniser_label(self.model)}|v:1"
+        return f"entities|{recogniser_label(self.model)}|v:2"
 
     def inapplicable(self, sample: Sample) -> str | None:
         if is_blank(sample.document.text):
@@ -73,12 +80,16 @@ class Entities(LocalMetric):
         return cannot_read(self.model, instead, sample.document.text, sample.summary)
 
     def compute(self, samples: Sequence[Sample], runtime: Runtime) -> list[Scored]:
-        texts = {text for sample in samples for text in (sample.document.text, sample.summary)}
+        texts = {sample.document.text: sample.document.text for sample in samples}
+        for sample in samples:
+            # Headings and labels have capitals but seldom names, and would mislead the recogniser.
+            sentences = "\n\n".join(claim.words for claim in read_claims(sample.summary))
+            texts.setdefault(_asserted(sample.summary), sentences)
         names = self._names(texts, runtime)
         figures = {text: Figures(text) for text in texts}
         results = []
         for sample in samples:
-            source, summary = sample.document.text, sample.summary
+            source, summary = sample.document.text, _asserted(sample.summary)
             lost = names[source].missing_from(names[summary])
             lost += figures[source].left_out_of(figures[summary])
             invented = names[summary].missing_from(names[source])
@@ -94,12 +105,12 @@ class Entities(LocalMetric):
             results.append(result)
         return results
 
-    def _names(self, texts: set[str], runtime: Runtime) -> dict[str, Names]:
+    def _names(self, texts: dict[str, str], runtime: Runtime) -> dict[str, Names]:
         """Sentence by sentence: no text is too long, and a repeated sentence is read once."""
         known: dict[str, list[Name]] = runtime.shared((self, "names"), dict)
         pieces = {}
-        for text in texts:
-            even = plain(text)
+        for text, sentences in texts.items():
+            even = plain(sentences)
             pieces[text] = [span.of(even) for span in bounded_spans(even, _LONGEST_PIECE_WORDS)]
         new = sorted({piece for found in pieces.values() for piece in found} - known.keys())
         for piece, doc in zip(new, entity_pipeline(self.model, runtime).pipe(new), strict=True):

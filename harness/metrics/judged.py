@@ -9,7 +9,8 @@ from sumgate.harness.metrics.base import NO_SOURCE, SHARE, Metric, Sample, score
 from sumgate.harness.records.documents import THIRDS, Fact, third_at
 from sumgate.harness.records.scores import FACT_SCORES, Scored, ScoreInfo, Verdict
 from sumgate.harness.runtime import Runtime
-from sumgate.harness.text.statements import split_statements
+from sumgate.harness.text.claims import Claim, read_claims
+from sumgate.harness.text.passages import source_passages
 from sumgate.harness.text.words import is_blank
 
 
@@ -18,7 +19,7 @@ class JudgedMetric(Metric):
 
     @property
     def signature(self) -> str:
-        return f"{next(iter(self.gives))}|v:1|{self.judge.signature}"
+        return f"{next(iter(self.gives))}|v:2|{self.judge.signature}"
 
     @property
     def reuse(self) -> Literal["always", "within_run"]:
@@ -68,6 +69,13 @@ def _recall(facts: Sequence[Fact], verdicts: list[Verdict]) -> Scored:
     return scored(**values).model_copy(update={"facts": tuple(verdicts)})
 
 
+def claims_of(sample: Sample) -> list[Claim]:
+    claims = read_claims(sample.summary)
+    if any(claim.topic for claim in claims):
+        return [claim.among(source_passages(sample.document.text).names) for claim in claims]
+    return list(claims)
+
+
 class Faithfulness(JudgedMetric):
     gives: ClassVar[dict[str, ScoreInfo]] = {"faithfulness": SHARE}
 
@@ -77,11 +85,18 @@ class Faithfulness(JudgedMetric):
         return self.judge.cannot_read(sample.document.text, sample.summary)
 
     async def score(self, samples: Sequence[Sample], runtime: Runtime) -> list[Scored]:
-        batch = [Claims(s.document.text, split_statements(s.summary), strict=True) for s in samples]
+        claims = await runtime.compute(lambda: list(map(claims_of, samples)))
+        batch = [
+            Claims(sample.document.text, [claim.text for claim in own], strict=True)
+            for sample, own in zip(samples, claims, strict=True)
+        ]
         return [
             Scored(
                 scores={"faithfulness": fmean([v.supported for v in verdicts] or [0])},
-                statements=tuple(verdicts),
+                statements=tuple(
+                    verdict.model_copy(update={"span": tuple(claim.span)})
+                    for claim, verdict in zip(own, verdicts, strict=True)
+                ),
             )
-            for verdicts in await self.judge.check(batch, runtime)
+            for own, verdicts in zip(claims, await self.judge.check(batch, runtime), strict=True)
         ]

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from sumgate.harness.text.typography import without_accents
 from sumgate.harness.text.words import STOPWORDS, tokens
 
 _TITLES = {"the", "dr", "mr", "mrs", "ms", "miss", "prof", "professor", "sir", "president"}
@@ -17,7 +18,7 @@ class Name(NamedTuple):
 
     @classmethod
     def of(cls, text: str, kind: str) -> "Name":
-        words = tokens(text)
+        words = tokens(without_accents(text))
         while len(words) > 1 and words[0] in _TITLES:
             del words[0]
         while len(words) > 1 and words[-1] in _ENDINGS:
@@ -47,6 +48,7 @@ class Names:
     """The names in a text, each under its fullest spelling, with its aliases."""
 
     def __init__(self, text: str, found: Iterable[Name]) -> None:
+        text = without_accents(text)
         self._words = f" {' '.join(tokens(text))} "
         self._capitalised = set(tokens(" ".join(w for w in text.split() if not w.islower())))
         self._by_word: dict[str, list[Name]] = defaultdict(list)

@@ -18,7 +18,7 @@ from sumgate.harness.text.words import stems
 class _Rouge(LocalMetric):
     @property
     def signature(self) -> str:
-        return f"{next(iter(self.gives))}|stem:porter|refs:best|v:1"
+        return f"{next(iter(self.gives))}|stem:porter|refs:best|v:2"
 
     @property
     def reuse(self) -> Literal["always", "never"]:

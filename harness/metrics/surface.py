@@ -25,7 +25,7 @@ class _Count(Metric):
     @property
     def signature(self) -> str:
         options = "".join(f"|{name}:{value}" for name, value in self)
-        return f"{next(iter(self.gives))}{options}|v:1"
+        return f"{next(iter(self.gives))}{options}|v:2"
 
     @property
     def reuse(self) -> Literal["never"]:

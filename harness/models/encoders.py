@@ -1,6 +1,6 @@
 """Local transformer encoders that read their whole input, in batches of similar length."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from sumgate.harness.models.devices import best_device
@@ -8,7 +8,7 @@ from sumgate.harness.models.hub import loading, version_of
 from sumgate.harness.records.scores import ENGLISH_ONLY
 from sumgate.harness.runtime import Runtime
 from sumgate.harness.text.chunks import chunk_texts
-from sumgate.harness.text.words import is_latin
+from sumgate.harness.text.languages import language_of
 
 _BATCH_TOKENS = 1024
 _ENGLISH_MODELS = (
@@ -16,15 +16,19 @@ _ENGLISH_MODELS = (
     "roberta-base", "all-minilm", "all-mpnet", "bert-base-ner", "bert-large-ner", "bleurt-base",
     "bleurt-large", "bleurt-tiny", "ms-marco", "en_core_web", "nomic-embed-text-v1", "e5-small-v2",
     "bert-base-uncased", "bert-base-cased", "distilbert-base-uncased", "distilroberta",
+    "minicheck", "factcg", "nli-deberta", "deberta-large", "deberta-base", "flan-t5", "modernbert",
 )  # fmt: skip
 
 
+def reads_only_english(model: str) -> bool:
+    return model.rpartition("/")[2].lower().startswith(_ENGLISH_MODELS)
+
+
 def cannot_read(model: str, instead: str, *texts: str) -> str | None:
-    """Why the score does not apply, if the model knows only English and a text is not in Latin."""
-    name = model.rpartition("/")[2].lower()
-    if name.startswith(_ENGLISH_MODELS) and not all(is_latin(text[:20_000]) for text in texts):
+    """Why the score does not apply, if the model knows only English and a text is not English."""
+    if reads_only_english(model) and "other" in map(language_of, texts):
         return (
-            f"{model} {ENGLISH_ONLY}, and the text is in another script. "
+            f"{model} {ENGLISH_ONLY}, and the text is in another language. "
             f"Use a multilingual model, such as {instead}."
         )
     return None
@@ -88,15 +92,19 @@ class Encoder:
         self, texts: Sequence[str], pairs: Sequence[str] | None = None
     ) -> Iterator[tuple[int, Any, Any]]:
         """For each input, in any order: its index, its encoding, and the model's first output."""
+        if texts:
+            encoded = self.tokenizer(list(texts), list(pairs) if pairs else None)
+            for at, output in self.run_encoded(encoded):
+                yield at, encoded[at], output
+
+    def run_encoded(self, encoded: Mapping[str, Any]) -> Iterator[tuple[int, Any]]:
         import torch
 
-        if not texts:
-            return
-        encoded = self.tokenizer(list(texts), list(pairs) if pairs else None)
-        order = sorted(range(len(texts)), key=lambda at: -len(encoded["input_ids"][at]))
+        lengths = list(map(len, encoded["input_ids"]))
+        order = sorted(range(len(lengths)), key=lambda at: -lengths[at])
         while order:
             self._runtime.stop_if_closing()
-            size = max(1, _BATCH_TOKENS // len(encoded["input_ids"][order[0]]))
+            size = max(1, _BATCH_TOKENS // lengths[order[0]])
             batch, order = order[:size], order[size:]
             inputs = self.tokenizer.pad(
                 {key: [values[at] for at in batch] for key, values in encoded.items()},
@@ -105,5 +113,4 @@ class Encoder:
             )
             with torch.inference_mode():
                 outputs = self.model(**inputs.to(self.model.device))[0].cpu()
-            for at, output in zip(batch, outputs, strict=True):
-                yield at, encoded[at], output
+            yield from zip(batch, outputs, strict=True)

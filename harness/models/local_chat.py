@@ -27,6 +27,7 @@ _BATCH_TOKENS = 20_000
 _GATHER_SECONDS = 0.05
 # Trimming needs a few words past the limit to see whether a sentence ends at it.
 _LOOKAHEAD_WORDS = 2
+_THINKING_TOKENS = 4096
 
 
 @dataclass
@@ -76,6 +77,9 @@ class LocalChat(ChatModel):
         own = getattr(config, "max_position_embeddings", None) or tokenizer.model_max_length
         return int(min(own, self.settings.context or own))
 
+    def key_of(self, request: Request) -> str:
+        return digest(super().key_of(request), self.settings.thinking)
+
     def _plain_tokens(self, text: str) -> list[int]:
         tokenizer = self._parts[0]
         return list(tokenizer.encode(text, add_special_tokens=False, split_special_tokens=True))
@@ -97,7 +101,10 @@ class LocalChat(ChatModel):
         ]
         try:
             text = tokenizer.apply_chat_template(
-                messages, add_generation_prompt=True, tokenize=False
+                messages,
+                add_generation_prompt=True,
+                tokenize=False,
+                enable_thinking=self.settings.thinking,
             )
         except Exception as error:  # a template may raise anything, as for a system message
             cause = describe_exception(error, request.texts)
@@ -118,7 +125,8 @@ class LocalChat(ChatModel):
         if len(prompt) >= self.context:
             note = f"the prompt has {len(prompt):,} tokens, and the context is {self.context:,}"
             return Reply(status="overflow", note=note)
-        limit = min(self.settings.max_tokens or request.reply_tokens, self.context - len(prompt))
+        room = request.reply_tokens + _THINKING_TOKENS * self.settings.thinking
+        limit = min(self.settings.max_tokens or room, self.context - len(prompt))
         waiting = _Waiting(request, prompt, limit, asyncio.get_running_loop().create_future())
         self._waiting.append(waiting)
         if self._batcher is None or self._batcher.done():

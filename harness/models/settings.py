@@ -29,7 +29,7 @@ REQUEST_SETTINGS = {
     "frequency_penalty", "presence_penalty", "reasoning_effort", "verbosity", "service_tier",
     "user", "store", "metadata",
 }  # fmt: skip
-_LOCAL_ONLY = {"revision", "dtype", "device", "batch_size"}
+_LOCAL_ONLY = {"revision", "dtype", "device", "batch_size", "thinking"}
 _LOCAL_TOO = {"name", "context", "temperature", "max_tokens", "top_p", "seed", "price"}
 _NO_EFFECT_ON_REPLIES = {"concurrency", "timeout", "retries", "batch_size", "api_key_env"}
 
@@ -75,6 +75,7 @@ class ModelSettings(Record):
     dtype: Literal["float32", "bfloat16", "float16"] = "float32"
     device: Device | None = None
     batch_size: PositiveInt = 48
+    thinking: bool = Field(default=False, description="Let a local model think before it answers.")
 
     @model_validator(mode="before")
     @classmethod

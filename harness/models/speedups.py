@@ -1,6 +1,7 @@
 """Faster ways to run a model on a CPU."""
 
 import platform
+from functools import cache
 from typing import Any
 
 import torch
@@ -36,9 +37,21 @@ def _pack(module: nn.Module, dtype: torch.dtype) -> None:
                 setattr(parent, name, _PackedLinear(child, dtype))
 
 
-def _has_fast_bfloat16() -> bool:
-    """Elsewhere it is emulated, which is slower than float32."""
-    return torch.cpu._is_avx512_bf16_supported() and torch.ops.mkldnn._is_mkldnn_bf16_supported()
+@cache
+def _can_pack(dtype: torch.dtype) -> bool:
+    """Packing calls private functions, which any release of torch may rename or change."""
+    try:
+        # Without these instructions bfloat16 is emulated, which is slower than float32.
+        if dtype == torch.bfloat16 and not (
+            torch.cpu._is_avx512_bf16_supported() and torch.ops.mkldnn._is_mkldnn_bf16_supported()
+        ):
+            return False
+        linear, values = nn.Linear(8, 4), torch.linspace(-1, 1, 16).view(2, 8)
+        with torch.inference_mode():
+            packed = _PackedLinear(linear, dtype)(values).float()
+            return torch.allclose(packed, linear(values), atol=0.05)
+    except Exception:
+        return False
 
 
 def speed_up(model: Any, *, exact: bool = True) -> None:
@@ -49,8 +62,9 @@ def speed_up(model: Any, *, exact: bool = True) -> None:
         and (model.device.type, model.dtype) == ("cpu", torch.float32)
         and torch.backends.mkldnn.is_available()
         and platform.machine() in ("x86_64", "AMD64")
+        and _can_pack(torch.float32)
     ):
-        if is_classifier and not exact and _has_fast_bfloat16():
+        if is_classifier and not exact and _can_pack(torch.bfloat16):
             _pack(model.base_model.encoder, torch.bfloat16)
         _pack(model, torch.float32)
     if is_classifier:

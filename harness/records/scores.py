@@ -19,7 +19,13 @@ class Verdict(Record):
     supported: bool
     confidence: float
     """From 0 to 1: how sure the judge is that the statement is supported."""
+    contradicted: bool = False
+    """Whether the text says otherwise. Neither this nor `supported` means "not stated"."""
+    span: tuple[int, int] | None = None
+    """Where the summary makes the statement, if it is one of its claims."""
     evidence: str = ""
+    evidence_span: tuple[int, int] | None = None
+    """Where the text that was checked has the heart of the evidence."""
     lost_at: str | None = None
     """For a missing fact, the summarizer's stage that lost it, if that was worked out."""
 

@@ -11,6 +11,7 @@ from sumgate.harness.text.words import WORD, count_words, first_words, is_blank
 
 # sentencex keeps a quotation in one piece however long it is. Past this it is split anyway.
 _LONGEST_QUOTATION_WORDS = 60
+_LONGEST_PIECE_WORDS = 70
 _BLANK_LINE = regex.compile(r"\n[^\S\n]*\n")
 # Breaks that sentencex passes over.
 _HARD_BREAK = regex.compile(
@@ -22,8 +23,14 @@ _HARD_BREAK = regex.compile(
       | (?<=\bMay\.)\ (?=\p{Lu})""",
     regex.VERBOSE | regex.MULTILINE,
 )
-# And breaks that it makes too early: after an item's number, or a German ordinal.
-_NO_END = regex.compile(r"^[#*\s]*\d{1,3}\.$|\b(?i:am|im|des|dem|vom|zum) \d\d?\.$")
+# And breaks that it makes too early: after an item's number, a German ordinal or an abbreviation.
+_NO_END = regex.compile(
+    r"""^[#*\s]*\d{1,3}\.$ | \b(?i:am|im|des|dem|vom|zum)\ \d\d?\.$
+      | \b(?i:approx|appr|incl|excl|esp|est|ca|cf|resp|avg|dept|acct|appt|qty|attn|et\ al
+             |bzw|ggf|inkl|zzgl|evtl|vgl|bspw|z\.\ ?B|d\.\ ?h|u\.\ ?a|Nr|Mio|Mrd)(?<!EST|CA)\.$""",
+    regex.VERBOSE,
+)
+_GOES_ON = regex.compile(r"[ap]\.m\. (?:\p{Ll}|\w+day\b|[A-Z]{2,4}\b)")
 _CYRILLIC = regex.compile(r"\p{Cyrillic}{3}")
 _LIST_ITEM = regex.compile(r"(?:[-*•+]|\d{1,3}[.)])\s|\*\*|\|")
 _STOP = regex.compile(r"(?<=[\p{Ll}\d)\]]{3} ?[.!?][\"”’]?)\s+(?=[\"“‘]?\p{Lu})")
@@ -81,7 +88,8 @@ def sentence_spans(text: str) -> list[Span]:
         found = sentencex.get_sentence_boundaries(language, block.of(text))
         starts = [block.start]
         for earlier, later in pairwise(found):
-            if not _NO_END.search(earlier["text"].rstrip()[-12:]):
+            end = earlier["text"].rstrip()[-12:]
+            if not (_NO_END.search(end) or _GOES_ON.match(f"{end[-4:]} {later['text'][:12]}")):
                 starts.append(block.start + later["start_index"])
         for span in _stripped(text, map(Span, starts, [*starts[1:], block.end])):
             too_long = count_words(span.of(text)) > _LONGEST_QUOTATION_WORDS
@@ -113,6 +121,12 @@ def bounded_spans(text: str, max_words: int) -> list[Span]:
                     spans.append(Span(run[0].start(), run[-1].end()))
                     room = max_words - len(run)
     return spans
+
+
+def piece_spans(text: str) -> list[Span]:
+    """The sentences that say something, with run-on ones in pieces that can be retrieved."""
+    spans = bounded_spans(text, _LONGEST_PIECE_WORDS)
+    return [span for span in spans if not is_blank(span.of(text))]
 
 
 def trim_to_words(text: str, max_words: int) -> str:

@@ -1,18 +1,18 @@
 """Words for counting, and terms for matching."""
 
-import unicodedata
 from collections.abc import Iterator
 from functools import lru_cache
 
 import regex
 
 from sumgate.harness.text.stemming import stem
+from sumgate.harness.text.typography import as_seen
 
 # These scripts put no space between words, so each character stands for one.
-_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
-WORD = regex.compile(rf"[{_UNSPACED}][\p{{M}}\p{{P}}]*|[^\s\x1c-\x1f{_UNSPACED}]+")
+UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+WORD = regex.compile(rf"[{UNSPACED}][\p{{M}}\p{{P}}]*|[^\s\x1c-\x1f{UNSPACED}]+")
 _TOKEN = regex.compile(
-    rf"[{_UNSPACED}]\p{{M}}*|[[\p{{L}}\p{{M}}\p{{Nd}}]--[{_UNSPACED}]]+", regex.VERSION1
+    rf"[{UNSPACED}]\p{{M}}*|[[\p{{L}}\p{{M}}\p{{Nd}}]--[{UNSPACED}]]+", regex.VERSION1
 )
 _ASCII_SEPARATORS = {code: " " for code in range(128) if not chr(code).isalnum()}
 _LETTER = regex.compile(r"\p{L}")
@@ -43,7 +43,7 @@ def tokens(text: str) -> list[str]:
     """Lower-case runs of letters and digits. On ASCII these are `rouge-score`'s tokens."""
     if text.isascii():
         return text.lower().translate(_ASCII_SEPARATORS).split()
-    return _TOKEN.findall(unicodedata.normalize("NFC", text).lower())
+    return _TOKEN.findall(as_seen(text).lower())
 
 
 @lru_cache(maxsize=2048)

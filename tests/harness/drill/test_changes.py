@@ -8,7 +8,7 @@ from sumgate.harness.drill.changes import CHANGES, apply
 from sumgate.harness.drill.scene import Scene
 from sumgate.harness.records.scores import Result
 from sumgate.harness.text.sentences import ends_sentence, split_sentences
-from sumgate.harness.text.statements import plain
+from sumgate.harness.text.typography import plain
 
 BY_NAME = {change.name: change for change in CHANGES}
 SENTENCES = [

@@ -1,9 +1,11 @@
 """The default judge, with its real models."""
 
+import json
+
 import pytest
 
 import sumgate
-from sumgate.harness.judges.conflicts import conflicts
+from sumgate.harness.judges.nli import FIRST, MULTILINGUAL
 from support.samples import ROOT
 
 REVENUE = "Revenue rose 12% in March."
@@ -65,23 +67,40 @@ def test_a_model_that_is_not_for_nli_is_refused():
         sumgate.score(rows, "fact_recall", judge="nli:cross-encoder/ms-marco-MiniLM-L6-v2")
 
 
-@pytest.mark.parametrize(
-    ("statement", "evidence", "conflicting"),
-    [
-        ("It cost $1.2M.", "It cost 1,200,000 dollars.", False),
-        ("It cost $1.2M.", "It cost $2.1M.", True),
-        ("It cost $1.2M.", "It cost a lot.", False),
-        ("They met in Lisbon.", "They met in Porto.", True),
-        ("It was $4,180,000.", "It was $4.2 million.", False),
-        ("Costs fell 12.4%.", "Costs fell 12%.", False),
-        ("They hired 40 in 2023.", "They hired 40 and opened 3 offices.", False),
-        ("It is due on 3 March.", "It is due on 9 March.", True),
-        ("They met in Austria.", "They met in Australia.", True),
-        ("IBM won.", "AMD won.", True),
-        ("Er kaufte das Auto.", "Er kaufte das Fahrzeug.", False),
-        ("Sales rose.", "Revenue rose.", False),
-        ("Then Dan Okoro left.", "Then Daniel Okoro left.", False),
-    ],
-)
-def test_conflicts(statement, evidence, conflicting):
-    assert conflicts(statement, evidence, evidence) is conflicting
+@pytest.mark.models
+def test_a_verdict_has_its_outcome_and_both_spans():
+    source = "Ines: I am off on Monday.\nKarl: Fine. I will cover the desk until 3 pm."
+    summary = (
+        "Next steps:\n- Karl - cover the desk - until 15:00\n- Ines - cover the desk\n- It rained"
+    )
+    (row,) = sumgate.score([{"text": source, "summary": summary}], "faithfulness")
+    true, swapped, invented = row["statements"]
+    assert [(v["supported"], v["contradicted"]) for v in (true, swapped, invented)] == [
+        (True, False),
+        (False, True),
+        (False, False),
+    ]
+    assert summary[slice(*swapped["span"])] == "Ines - cover the desk"
+    assert source[slice(*true["evidence_span"])] == "I will cover the desk until 3 pm."
+
+
+@pytest.mark.models
+def test_json_gives_a_claim_for_each_value():
+    source = "Ann Lee booked three rooms in Oslo and paid 400 euros."
+    summary = json.dumps({"guest": "Ann Lee", "city": "Oslo", "rooms": 3, "paid": "900 euros"})
+    (row,) = sumgate.score([{"text": source, "summary": summary}], "faithfulness")
+    assert row["scores"] == {"faithfulness": 0.75}
+
+
+@pytest.mark.models
+def test_no_english_model_scores_another_language(capsys):
+    source = "Die Fähre wird am 14. März eingestellt. Ein Bus ersetzt sie bis zum Sommer."
+    summaries = ["Die Fähre wird durch einen Bus ersetzt.", "Der Bürgermeister wurde verhaftet."]
+    rows = [{"text": source, "summary": each} for each in [*summaries, "A bus replaces the ferry."]]
+    found = sumgate.score(rows, "faithfulness")
+    assert [row["scores"]["faithfulness"] for row in found] == [1, 0, None]
+    assert "one text is in English and the other is not" in found[2]["reasons"]["faithfulness"]
+    loaded = [line for line in capsys.readouterr().err.splitlines() if line.startswith("Loading")]
+    assert loaded == [f"Loading {MULTILINGUAL}"]
+    named = sumgate.score(rows, "faithfulness", judge=f"nli:{FIRST}")
+    assert all("reads only English" in row["reasons"]["faithfulness"] for row in named)

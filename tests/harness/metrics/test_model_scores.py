@@ -107,11 +107,10 @@ def test_aliases(one, other, same):
     assert (these.missing_from(those) == []) is same
 
 
-@pytest.mark.parametrize(
-    "name", ["bertscore", "cosine", "coherence_1", "entity_recall", "fact_recall", "faithfulness"]
-)
-def test_an_english_model_declines_another_script(name):
-    (row,) = sumgate.score([dict.fromkeys(("text", "summary", "reference"), RUSSIAN)], name)
+@pytest.mark.parametrize("name", ["bertscore", "cosine", "coherence_1", "entity_recall"])
+@pytest.mark.parametrize("text", [RUSSIAN, "Die Fähre wird im März eingestellt."])
+def test_an_english_model_declines_another_language(name, text):
+    (row,) = sumgate.score([dict.fromkeys(("text", "summary", "reference"), text)], name)
     assert row["scores"] == {name: None}
     assert "Use a multilingual model, such as" in row["reasons"][name]
 

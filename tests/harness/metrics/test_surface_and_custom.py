@@ -31,7 +31,7 @@ def test_number_precision_is_the_share_that_the_source_has():
     row = scores("It rose 21% to $1.2M.", "number_precision", text="It rose 12% to 1,200,000.")
     assert (row["scores"], row["findings"]) == (
         {"number_precision": 0.5},
-        {"number_precision": ["21"]},
+        {"number_precision": ["21%"]},
     )
 
 

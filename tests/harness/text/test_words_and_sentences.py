@@ -6,7 +6,6 @@ from sumgate.harness.records.documents import Document
 from sumgate.harness.text.chunks import chunk_spans
 from sumgate.harness.text.headings import section_spans
 from sumgate.harness.text.sentences import bounded_spans, split_sentences, trim_to_words
-from sumgate.harness.text.statements import split_statements
 from sumgate.harness.text.tokens import estimate_tokens
 from sumgate.harness.text.words import count_words
 
@@ -72,20 +71,6 @@ def test_each_character_of_an_unspaced_script_is_a_word():
 )
 def test_trimming_ends_at_a_whole_sentence(text, limit, trimmed):
     assert trim_to_words(text, limit) == trimmed
-
-
-@pytest.mark.parametrize(
-    ("summary", "statements"),
-    [
-        ("Sure! Here's a summary:\n\n**Key Points**\n1. “Costs” fell.", ['"Costs" fell.']),
-        ("### 1. Background\nAcme won.\n### 2. Next steps\nBob left.", ["Acme won.", "Bob left."]),
-        ("**Owner:** Ann Lee\n**Budget:** $5,000", ["Owner: Ann Lee", "Budget: $5,000"]),
-        ("Revenue fell 40%:\n- in Asia\n- Fraud", ["Revenue fell 40%:", "in Asia", "Fraud"]),
-        ("## Acme hid a $40M fraud\nIt fell.", ["Acme hid a $40M fraud", "It fell."]),
-    ],
-)
-def test_statements_leave_out_frames_and_keep_every_claim(summary, statements):
-    assert split_statements(summary) == statements
 
 
 @given(texts, st.integers(1, 12))

@@ -7,20 +7,20 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from sumgate.harness.text.sentences import bounded_spans
-from sumgate.harness.text.words import count_words, is_blank, terms
+from sumgate.harness.text.typography import without_accents
+from sumgate.harness.text.words import terms
 
-_LONGEST_PIECE_WORDS = 70
+
+def _terms(text: str) -> frozenset[str]:
+    return frozenset(terms(without_accents(text)))
 
 
 class SentenceIndex:
-    """A text's sentences, searchable by the terms that they share with a statement."""
+    """Sentences, searchable by the terms that they share with a statement."""
 
-    def __init__(self, text: str) -> None:
-        spans = bounded_spans(text, _LONGEST_PIECE_WORDS)
-        self.spans = [span for span in spans if not is_blank(span.of(text))]
-        self.sentences = [" ".join(span.of(text).split()) for span in self.spans]
-        self.terms = [frozenset(terms(sentence)) for sentence in self.sentences]
+    def __init__(self, sentences: Sequence[str]) -> None:
+        self.sentences = sentences
+        self.terms = list(map(_terms, sentences))
         self._holders: dict[str, list[int]] = defaultdict(list)
         for number, sentence_terms in enumerate(self.terms):
             for term in sentence_terms:
@@ -32,7 +32,7 @@ class SentenceIndex:
     def overlap(self, statement: str) -> NDArray[np.float64]:
         """For each sentence, the share of the statement that it holds. Rare terms weigh more."""
         shares = np.zeros(len(self.sentences))
-        weights = {term: self._weight(term) for term in sorted(set(terms(statement)))}
+        weights = {term: self._weight(term) for term in sorted(_terms(statement))}
         for term, weight in weights.items():
             shares[self._holders.get(term, [])] += weight
         return shares / (sum(weights.values()) or 1)
@@ -41,7 +41,7 @@ class SentenceIndex:
         """The most relevant sentence, then those that supply the most terms still missing."""
         ranked = ranking(relevance)[:20]
         chosen = ranked[:1]
-        missing = set(terms(statement)) - self.terms[chosen[0]]
+        missing = _terms(statement) - self.terms[chosen[0]]
         while len(chosen) < most:
             best = max(ranked, key=lambda number: len(missing & self.terms[number]))
             if not missing & self.terms[best]:
@@ -50,18 +50,12 @@ class SentenceIndex:
             missing -= self.terms[best]
         return chosen
 
-    def within(self, ranked: Sequence[int], max_words: int) -> list[int]:
-        """As many of the first sentences as fit, and at least one."""
-        chosen: list[int] = []
-        for number in dict.fromkeys(ranked):
-            max_words -= count_words(self.sentences[number])
-            if chosen and max_words < 0:
-                break
-            chosen.append(number)
-        return chosen
-
-    def passage(self, numbers: Sequence[int]) -> str:
-        return " ".join(self.sentences[number] for number in sorted(numbers))
+    def coverage(self, statement: str, numbers: Sequence[int]) -> float:
+        """The share of the statement's terms that these sentences hold."""
+        wanted = _terms(statement)
+        return len(wanted.intersection(t for n in numbers for t in self.terms[n])) / (
+            len(wanted) or 1
+        )
 
 
 def ranking(relevance: NDArray[np.float64]) -> list[int]:

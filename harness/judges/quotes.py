@@ -1,0 +1,48 @@
+"""Whether a chat model's quotation is really in the text, and where."""
+
+from functools import lru_cache
+
+import regex
+
+from sumgate.harness.text.sentences import Span
+from sumgate.harness.text.typography import plain
+from sumgate.harness.text.words import UNSPACED
+
+# Punctuation is typography, except where it is part of a number or of "can't".
+_WORD = regex.compile(
+    rf"""(?:(?<!\w)[-−])?\d+(?:[.,:]\d+)* | [\p{{Sc}}%{UNSPACED}]
+      | [[\p{{L}}\p{{M}}]--[{UNSPACED}]][[\p{{L}}\p{{M}}\p{{DI}}]--[{UNSPACED}]]*(?:['’]t\b)?""",
+    regex.VERBOSE | regex.VERSION1,
+)
+_GAP = regex.compile(r"\. ?\. ?\.|…")
+_NEGATION = regex.compile(r"\b(?:not|no|never|cannot|without)\b|n't")
+_SHORT_GAP_WORDS = 3
+
+
+def _words(text: str) -> list[tuple[str, Span]]:
+    return [(plain(word[0]).casefold(), Span(*word.span())) for word in _WORD.finditer(text)]
+
+
+@lru_cache(maxsize=8)
+def _searchable(text: str) -> tuple[str, dict[int, int], dict[int, int]]:
+    """The text's words between spaces, and the text's own place for each start and end there."""
+    words, starts, ends, at = _words(text), {}, {}, 0
+    for word, span in words:
+        starts[at] = span.start
+        at += len(word) + 1
+        ends[at] = span.end
+    return f" {' '.join(word for word, _ in words)} ", starts, ends
+
+
+def find_quote(quote: str, text: str) -> Span | None:
+    """Its words must be there in a row, but for gaps that it marks with dots."""
+    joined, starts, ends = _searchable(text)
+    parts = [" ".join(word for word, _ in _words(part)) for part in _GAP.split(quote)]
+    first = cursor = -1
+    for part in filter(None, parts):
+        at = joined.find(f" {part} ", max(cursor, 0))
+        skipped = joined[cursor:at] if cursor >= 0 else ""
+        if at < 0 or (skipped.count(" ") <= _SHORT_GAP_WORDS and _NEGATION.search(skipped)):
+            return None
+        first, cursor = at if first < 0 else first, at + len(part) + 1
+    return None if first < 0 else Span(starts[first], ends[cursor])

@@ -1,0 +1,137 @@
+"""A text as a judge reads it: sentences with their speakers, and passages made of them."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+import regex
+
+from sumgate.harness.text.claims import read_claims
+from sumgate.harness.text.retrieval import SentenceIndex
+from sumgate.harness.text.sentences import Span, piece_spans
+from sumgate.harness.text.tokens import estimate_tokens
+from sumgate.harness.text.turns import Turn, find_turns, in_third_person
+from sumgate.harness.text.typography import one_line
+
+_TABLE = regex.compile(r"^\|.*\n\|[ :|-]+\r?(?:\n\|.*)+", regex.MULTILINE)
+_INNER_CAPITAL = regex.compile(r"(?<=[\p{Ll},] )\p{Lu}\w*")
+_MOST_RETRIEVED = 200
+
+
+class Sentence(NamedTuple):
+    text: str
+    span: Span
+    speaker: str = ""
+    role: str = ""
+    topic: str = ""
+    """In a summary, the heading that it stands under."""
+
+    @property
+    def labelled(self) -> str:
+        return f"{label}: {self.text}" if (label := self.speaker or self.topic) else self.text
+
+    @property
+    def reported(self) -> str:
+        """With the speaker's name for "I", without which models mix up who does what."""
+        return in_third_person(self.text, self.speaker) if self.speaker else self.text
+
+    @property
+    def wordings(self) -> tuple[str, ...]:
+        return self.text, self.labelled, self.reported
+
+
+class Passages:
+    def __init__(self, sentences: Iterable[Sentence]) -> None:
+        self.sentences = list(sentences)
+        self.index = SentenceIndex([sentence.labelled for sentence in self.sentences])
+        self.is_dialogue = any(sentence.speaker for sentence in self.sentences)
+
+    def _joined(self, numbers: Iterable[int], wording: Callable[[Sentence], str]) -> str:
+        """In the text's order. A speaker is named again after each gap."""
+        parts, introduced, last = [], set(), (-2, "")
+        for number in sorted(set(numbers)):
+            sentence = self.sentences[number]
+            label, role = sentence.speaker or sentence.topic, sentence.role
+            if label and (number - 1, label) != last:
+                is_new = role and (label, role) not in introduced
+                parts.append(f"{label} ({role}):" if is_new else f"{label}:")
+                introduced.add((label, role))
+            parts.append(wording(sentence))
+            last = number, label
+        return " ".join(parts)
+
+    def text(self, numbers: Iterable[int]) -> str:
+        """In the text's own words, to quote."""
+        return self._joined(numbers, lambda sentence: sentence.text)
+
+    def premise(self, numbers: Iterable[int]) -> str:
+        return self._joined(numbers, lambda sentence: sentence.reported)
+
+    @cached_property
+    def whole(self) -> str:
+        return self.text(range(len(self.sentences)))
+
+    @cached_property
+    def tokens(self) -> int:
+        return estimate_tokens(self.premise(range(len(self.sentences))))
+
+    @cached_property
+    def names(self) -> frozenset[str]:
+        """The words that have a capital where no sentence begins, and the speakers' names."""
+        inside = (word for each in self.sentences for word in _INNER_CAPITAL.findall(each.text))
+        speakers = (word for each in self.sentences for word in each.speaker.split())
+        return frozenset(word.casefold() for word in (*inside, *speakers))
+
+    def within(self, span: Span) -> list[int]:
+        overlaps = (
+            each.span.start < span.end and span.start < each.span.end for each in self.sentences
+        )
+        return [number for number, overlap in enumerate(overlaps) if overlap]
+
+    def around(
+        self, ranked: Sequence[int], room: int, count: Callable[[str], int], first: Sequence[int]
+    ) -> list[int]:
+        """The `first` sentences, then as many as fit of their neighbours and of the next best."""
+        wanted = (
+            n for best in (*first, *ranked[:_MOST_RETRIEVED]) for n in (best, best - 1, best + 1)
+        )
+        chosen = []
+        for number in dict.fromkeys((*first, *wanted)):
+            if 0 <= number < len(self.sentences):
+                size = count(self.sentences[number].labelled)
+                if size <= room:
+                    chosen.append(number)
+                    room -= size
+        return chosen
+
+
+def _summary_sentences(text: str, offset: int = 0) -> Iterator[Sentence]:
+    for claim in read_claims(text):
+        span = Span(offset + claim.span.start, offset + claim.span.end)
+        for piece in piece_spans(claim.text):
+            yield Sentence(piece.of(claim.text), span, topic=claim.topic)
+
+
+def _spoken(text: str, turn: Turn) -> Iterator[Sentence]:
+    def prose(start: int, end: int) -> Iterator[Sentence]:
+        for piece in piece_spans(text[start:end]):
+            span = Span(start + piece.start, start + piece.end)
+            yield Sentence(one_line(span.of(text)), span, turn.speaker, turn.role)
+
+    done = turn.span.start
+    for table in _TABLE.finditer(text, *turn.span):
+        yield from prose(done, table.start())
+        yield from _summary_sentences(table[0], table.start())
+        done = table.end()
+    yield from prose(done, turn.span.end)
+
+
+@lru_cache(maxsize=16)
+def source_passages(text: str) -> Passages:
+    return Passages(sentence for turn in find_turns(text) for sentence in _spoken(text, turn))
+
+
+@lru_cache(maxsize=64)
+def summary_passages(text: str) -> Passages:
+    """A summary's claims stand for its sentences, so that its format makes no difference."""
+    return Passages(_summary_sentences(text))
