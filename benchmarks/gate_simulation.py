@@ -16,18 +16,22 @@ from scipy.optimize import brentq
 from scipy.special import expit
 
 from sumgate.harness.gate.evaluate import evaluate
+from sumgate.harness.metrics.judged import FactRecall
 from sumgate.harness.records.documents import Document
 from sumgate.harness.records.rules import Rule
-from sumgate.harness.records.runs import DocumentInfo, Reference, Run
-from sumgate.harness.records.scores import Result, ScoreInfo, Verdict
+from sumgate.harness.records.runs import DocumentInfo, Pairing, Run
+from sumgate.harness.records.scores import Item, Measurement, Result, ScoreInfo
 
 DOCUMENTS, FACTS = 30, 5
 SCORES = ("fact_recall", "rouge1", "cosine")
-VERDICTS = [
-    [Verdict(statement=str(fact), supported=kept, confidence=kept) for kept in (False, True)]
+ITEMS = [
+    [
+        Item(text=str(fact), outcome=outcome, confidence=outcome == "supported")
+        for outcome in ("not_stated", "supported")
+    ]
     for fact in range(FACTS)
 ]
-INFO = DocumentInfo.of(Document(id="", text=""))
+INFOS = {str(n): DocumentInfo.of(Document(id=n, text=n)) for n in range(DOCUMENTS)}
 
 
 def draw(random, documents, score=None, shift=0):
@@ -56,6 +60,12 @@ SD = differences().std(0)
 GATE = {name: (Rule(max_drop=round(sd, 2)),) for name, sd in zip(SCORES, SD, strict=True)}
 
 
+def measurements(values, kept):
+    items = tuple(ITEMS[fact][is_kept] for fact, is_kept in enumerate(kept))
+    found = dict(zip(SCORES, map(Measurement, values), strict=True))
+    return found | {"fact_recall": Measurement(values[0], items=items)}
+
+
 def record(sides):
     results = [
         Result(
@@ -64,8 +74,7 @@ def record(sides):
             sample=0,
             status="ok",
             summary=str(values[1]),
-            scores=dict(zip(SCORES, values, strict=True)),
-            facts=[VERDICTS[fact][is_kept] for fact, is_kept in enumerate(kept)],
+            measurements=measurements(values, kept),
         )
         for name, (all_kept, scores) in sides.items()
         for document, (kept, values) in enumerate(
@@ -77,9 +86,10 @@ def record(sides):
         created=datetime.now(UTC),
         version="",
         gate=GATE,
-        scores=dict.fromkeys(SCORES, ScoreInfo()),
+        scores=dict.fromkeys(SCORES, ScoreInfo())
+        | {"fact_recall": FactRecall.gives["fact_recall"]},
         summarizers={name: {} for name in sides},
-        documents=dict.fromkeys(map(str, range(DOCUMENTS)), INFO),
+        documents=INFOS,
         results=results,
     )
 
@@ -96,8 +106,8 @@ def failure_rate(trials, summarizers, score=None):
     for _ in range(trials):
         drawn = {str(n): draw(random, DOCUMENTS, score, shift) for n in range(summarizers)}
         before, after = (record({n: sides[at] for n, sides in drawn.items()}) for at in (0, 1))
-        references = {name: Reference(baseline=before.snapshot(name)) for name in drawn}
-        failures += evaluate(after.model_copy(update={"references": references})).verdict == "fail"
+        pairings = {name: Pairing(baseline=before.snapshot(name)) for name in drawn}
+        failures += evaluate(after.model_copy(update={"pairings": pairings})).verdict == "fail"
     rate = failures / trials
     return f"{rate:.1%} of {trials:,} (standard error {(rate * (1 - rate) / trials) ** 0.5:.1%})"
 

@@ -13,20 +13,22 @@ import numpy as np
 from labelled_sets import Item, rows_of, sample_of
 from scipy.optimize import minimize
 
-from sumgate.harness.judges.base import Claims
-from sumgate.harness.judges.nli import NliJudge
-from sumgate.harness.judges.weights import Features
+from sumgate.harness.execution.runtime import Runtime
+from sumgate.harness.judges.base import SupportQuestion
+from sumgate.harness.judges.offline.judge import NliJudge
+from sumgate.harness.judges.offline.weights import Features
 from sumgate.harness.metrics.judged import claims_of
-from sumgate.harness.runtime import Runtime
 
-REJECTED = 0.10
+REJECTED = 0.08
 
 
 async def inquire(items, cascade):
     batch = [
-        Claims(item.summary, [item.fact])
+        SupportQuestion(item.summary, [item.fact])
         if item.fact
-        else Claims(item.source, [claim.text for claim in claims_of(item.sample)], strict=True)
+        else SupportQuestion(
+            item.source, [claim.text for claim in claims_of(item.sample)], strict=True
+        )
         for item in items
     ]
     async with Runtime() as runtime:
@@ -68,7 +70,9 @@ def fit(sets, found, names):
         return np.array([(features @ weights).min() for features, *_ in rows])
 
     def loss(values):
-        return shares @ np.logaddexp(0, np.where(true, -1, 1) * logits(values))
+        # Few statements lack a figure, so that weight is held back from what they alone suggest.
+        rare = dict(zip(names, values, strict=True)).get("lacks_figure", 0)
+        return shares @ np.logaddexp(0, np.where(true, -1, 1) * logits(values)) + 0.01 * rare**2
 
     values = minimize(loss, np.full(len(names), 0.1)).x
     return dict(zip(names, values, strict=True)), logits(values)[true], shares[true]
@@ -92,7 +96,9 @@ def claims(data):
         for name, size in sizes.items()
     } | {"threads": threads()}
     found = {name: asyncio.run(inquire(items, cascade=False)) for name, items in sets.items()}
-    weights, logits, shares = fit(sets, found, ["first", "second", "length", "bias"])
+    weights, logits, shares = fit(
+        sets, found, ["first", "second", "length", "lacks_figure", "bias"]
+    )
     # False alarms cost a gate more than misses, so the cut is set by how many it may raise.
     weights["bias"] -= np.quantile(logits, REJECTED, weights=shares, method="inverted_cdf")
     print("FOR_CLAIMS", rounded(weights))

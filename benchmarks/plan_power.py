@@ -16,13 +16,12 @@ from sumgate.harness.planning.power import POWER, rule_powers
 from sumgate.harness.planning.records import RulePower
 from sumgate.harness.records.documents import Document
 from sumgate.harness.records.rules import Rule
-from sumgate.harness.records.runs import DocumentInfo, Reference, Run, Snapshot
-from sumgate.harness.records.scores import Result, ScoreInfo
+from sumgate.harness.records.runs import DocumentInfo, Pairing, Run, Snapshot
+from sumgate.harness.records.scores import Measurement, Result, ScoreInfo
 
 TRIALS = 200
 MOST_POINTS_OFF = 10
 MEAN = 0.6
-INFO = DocumentInfo.of(Document(id="", text=""))
 
 
 class Scenario(NamedTuple):
@@ -82,7 +81,7 @@ def _results(
             sample=sample,
             status="ok",
             summary=str(row),
-            scores={f"score{number}": value for number, value in enumerate(row)},
+            measurements={f"score{number}": Measurement(value) for number, value in enumerate(row)},
         )
         for document, rows in enumerate(values.tolist())
         for sample, row in enumerate(rows)
@@ -99,10 +98,10 @@ def trial(scenario: Scenario, rng: np.random.Generator) -> tuple[RulePower, Run]
 
     scores = {f"score{number}": ScoreInfo() for number in range(scenario.scores)}
     gate = dict.fromkeys(scores, (scenario.rule,))
-    ids = [str(number) for number in range(scenario.documents)]
+    documents = {str(n): DocumentInfo.of(Document(id=n, text=n)) for n in range(scenario.documents)}
     anchor = snapshot() if scenario.anchor else None
-    references = {"s": Reference(baseline=snapshot(), anchor=anchor)}
-    stated = rule_powers(gate, scores, references, dict.fromkeys(ids, ()), scenario.samples)[0]
+    pairings = {"s": Pairing(baseline=snapshot(), anchor=anchor)}
+    stated = rule_powers(gate, scores, pairings, documents, scenario.samples)[0]
     run = Run(
         suite="simulation",
         created=datetime.now(UTC),
@@ -110,9 +109,9 @@ def trial(scenario: Scenario, rng: np.random.Generator) -> tuple[RulePower, Run]
         gate=gate,
         scores=scores,
         summarizers={"s": {}},
-        documents=dict.fromkeys(ids, INFO),
+        documents=documents,
         results=_results(scenario, truth, scenario.drop or stated.detectable_drop or 0, rng),
-        references=references,
+        pairings=pairings,
     )
     return stated, evaluate(run)
 

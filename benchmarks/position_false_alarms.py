@@ -13,14 +13,18 @@ from scipy.special import bdtrc
 
 from sumgate.generators.design import Design
 from sumgate.generators.offline import generate_offline
-from sumgate.harness.analysis.positions import position_findings
+from sumgate.harness.metrics.judged import FactRecall
 from sumgate.harness.records.documents import third_at
 from sumgate.harness.records.runs import DocumentInfo, Run
-from sumgate.harness.records.scores import Result, Verdict
+from sumgate.harness.records.scores import Item, Measurement, Result
+from sumgate.reports.position_wording import position_findings
 
 TRIALS = 400
 PROMISED = 0.05
-VERDICTS = [Verdict(statement="", supported=kept, confidence=kept) for kept in (False, True)]
+ITEMS = [
+    Item(text="", outcome=outcome, confidence=outcome == "supported")
+    for outcome in ("not_stated", "supported")
+]
 
 
 class Scenario(NamedTuple):
@@ -59,10 +63,10 @@ def results_of(
     for document, info in documents.items():
         draws = rng.random(len(info.facts)).repeat(scenario.block).tolist()
         if scenario.hard_facts:
-            draws = luck.setdefault(info.hashes.ruler, draws)
+            draws = luck.setdefault(info.hashes.expected, draws)
         in_middle = [third_at(fact.position or 0) == "middle" for fact in info.facts]
-        verdicts = tuple(
-            VERDICTS[draw < scenario.recall - scenario.middle_loss * middle]
+        items = tuple(
+            ITEMS[draw < scenario.recall - scenario.middle_loss * middle]
             for draw, middle in zip(draws, in_middle, strict=False)
         )
         results += [
@@ -72,7 +76,7 @@ def results_of(
                 sample=n,
                 status="ok",
                 summary="",
-                facts=verdicts,
+                measurements={"fact_recall": Measurement(0, items=items)},
             )
             for n in range(scenario.samples)
         ]
@@ -88,7 +92,7 @@ def flagged_trials(scenario: Scenario, rng: np.random.Generator) -> int:
             suite="trial",
             created=datetime.now(UTC),
             version="",
-            scores={},
+            scores=FactRecall.gives,
             summarizers={name: {"kind": "python"} for name in names},
             documents=documents,
             results=tuple(r for name in names for r in results_of(name, scenario, documents, rng)),

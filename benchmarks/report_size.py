@@ -14,12 +14,14 @@ import time
 from datetime import UTC, datetime
 from pathlib import Path
 
-from sumgate.harness.gate.pairing import compare_runs
+from sumgate.harness.gate.evaluate import evaluate
+from sumgate.harness.gate.pairing import pair_runs
+from sumgate.harness.metrics.judged import FactRecall
 from sumgate.harness.records.documents import Document
 from sumgate.harness.records.rules import Rule
 from sumgate.harness.records.runs import DocumentInfo, Run
-from sumgate.harness.records.scores import Result, ScoreInfo, Verdict
-from sumgate.harness.records.storage import read_run, write_run
+from sumgate.harness.records.scores import Item, Measurement, Result, ScoreInfo
+from sumgate.harness.storage.json_files import read_run, write_run
 from sumgate.reports.outputs import write_outputs
 
 BUNDLED_RUN = Path(".sumgate/suites/brief/run.json")
@@ -34,22 +36,25 @@ QUIET_BROWSER = [
 def synthetic_run(summaries: int, summarizers: int, recall: float) -> Run:
     """Five facts a document, six scores, and summaries of about 90 words."""
     dice = random.Random(recall)
-    info = DocumentInfo.of(Document(id="", text="text", facts=FACTS, tags=["survey"]))
-    documents = {f"document-{number}": info for number in range(summaries // summarizers)}
+    documents = {
+        f"document-{n}": DocumentInfo.of(Document(id="", text=n, facts=FACTS, tags=["survey"]))
+        for n in range(summaries // summarizers)
+    }
     names = [f"model-{number}" for number in range(summarizers)]
     others = ["faithfulness", "rouge1", "rouge2", "cosine"]
-    verdicts = [
+    items = [
         [
-            Verdict(statement=f, supported=kept, confidence=kept, evidence=f)
-            for kept in (False, True)
+            Item(text=f, outcome=outcome, confidence=outcome == "supported", evidence=f)
+            for outcome in ("not_stated", "supported")
         ]
         for f in FACTS
     ]
     results = []
     for name in names:
         for document in documents:
-            facts = tuple(pair[dice.random() < recall] for pair in verdicts)
-            scores = {"fact_recall": sum(fact.supported for fact in facts) / 5, "words": 84}
+            facts = tuple(pair[dice.random() < recall] for pair in items)
+            kept = Measurement(sum(fact.holds for fact in facts) / 5, items=facts)
+            scores = {"fact_recall": kept, "words": Measurement(84)}
             results.append(
                 Result(
                     summarizer=name,
@@ -57,8 +62,7 @@ def synthetic_run(summaries: int, summarizers: int, recall: float) -> Run:
                     sample=0,
                     status="ok",
                     summary=" ".join(dice.choices(FACTS, k=7)),
-                    scores=scores | {score: dice.random() for score in others},
-                    facts=facts,
+                    measurements=scores | {score: Measurement(dice.random()) for score in others},
                 )
             )
     return Run(
@@ -66,7 +70,8 @@ def synthetic_run(summaries: int, summarizers: int, recall: float) -> Run:
         created=datetime.now(UTC),
         version="0",
         gate={"fact_recall": (Rule(max_drop=0.1),)},
-        scores={score: ScoreInfo() for score in ["fact_recall", "words", *others]},
+        scores={"fact_recall": FactRecall.gives["fact_recall"], "words": ScoreInfo(is_expense=True)}
+        | dict.fromkeys(others, ScoreInfo()),
         summarizers={name: {} for name in names},
         documents=documents,
         results=tuple(results),
@@ -121,7 +126,7 @@ def main() -> int:
         def synthetic(summaries: int, summarizers: int) -> float:
             sides = (synthetic_run(summaries, summarizers, recall) for recall in (0.8, 0.6))
             name = f"{summaries:,} summaries by {summarizers}"
-            return measure(name, compare_runs(*sides), folder)[0]
+            return measure(name, evaluate(pair_runs(*sides)), folder)[0]
 
         _, size = measure("bundled suite", read_run(options.run), folder)
         synthetic(200, 1)

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from sumgate.generators.design import Plan
+from sumgate.generators.design import Blueprint
 from sumgate.harness.records.documents import Document, Fact
 
 
@@ -17,19 +17,21 @@ class Draft(NamedTuple):
     paragraphs: tuple[Paragraph, ...]
 
 
-def assemble(plan: Plan, draft: Draft, *, rotate: bool) -> list[Document]:
+def assemble(blueprint: Blueprint, draft: Draft, *, rotate: bool) -> list[Document]:
     """The draft as one document, or as a family of three that start at each of its thirds."""
-    name = f"{draft.domain}-{plan.paragraphs}x{plan.sentences}-{plan.number:03}"
+    name = f"{draft.domain}-{blueprint.paragraphs}x{blueprint.sentences}-{blueprint.number:03}"
     if not rotate:
-        return [_document(name, plan, draft, first=0)]
+        return [_document(name, blueprint, draft, first=0)]
     return [
-        _document(f"{name}-r{turn}", plan, draft, first=turn * plan.paragraphs // 3, family=name)
+        _document(
+            f"{name}-r{turn}", blueprint, draft, first=turn * blueprint.paragraphs // 3, family=name
+        )
         for turn in range(3)
     ]
 
 
 def _document(
-    name: str, plan: Plan, draft: Draft, *, first: int, family: str | None = None
+    name: str, blueprint: Blueprint, draft: Draft, *, first: int, family: str | None = None
 ) -> Document:
     paragraphs = draft.paragraphs[first:] + draft.paragraphs[:first]
     return Document(
@@ -43,8 +45,8 @@ def _document(
         tags=(
             "generated",
             draft.domain,
-            f"paragraphs:{plan.paragraphs}",
-            f"sentences:{plan.sentences}",
+            f"paragraphs:{blueprint.paragraphs}",
+            f"sentences:{blueprint.sentences}",
         ),
         family=family,
     )

@@ -4,7 +4,7 @@ from typing import Annotated, NamedTuple, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, StrictBool, model_validator
 
-from sumgate.harness.records.base import Record
+from sumgate.harness.basics.record import Record
 from sumgate.harness.records.documents import as_list
 
 GRID = {"paragraphs": (6, 9, 12), "sentences": (5, 10, 15)}
@@ -25,7 +25,7 @@ Sizes = Annotated[tuple[Count, ...], BeforeValidator(_listed), AfterValidator(_o
 Names = Annotated[tuple[str, ...], BeforeValidator(as_list), AfterValidator(_once_each)]
 
 
-class Plan(NamedTuple):
+class Blueprint(NamedTuple):
     """One text to write. Plans that differ only in `sentences` share a list of facts."""
 
     paragraphs: int
@@ -67,9 +67,9 @@ class Design(Record):
             )
         return self
 
-    def plans(self) -> list[Plan]:
+    def blueprints(self) -> list[Blueprint]:
         return [
-            Plan(paragraphs, sentences, number)
+            Blueprint(paragraphs, sentences, number)
             for paragraphs in self.paragraphs
             for sentences in self.sentences
             for number in range(1, self.texts + 1)

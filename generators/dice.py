@@ -4,7 +4,7 @@ import random
 from collections.abc import Iterable, Sequence
 from typing import TypeVar
 
-from sumgate.harness.records.base import digest
+from sumgate.harness.basics.record import digest
 
 T = TypeVar("T")
 

@@ -11,8 +11,8 @@ from typing import Annotated, Any
 import yaml
 from pydantic import BeforeValidator
 
-from sumgate.harness.errors import InputError
-from sumgate.harness.records.base import Record
+from sumgate.harness.basics.errors import InputError
+from sumgate.harness.basics.record import Record
 
 Lines = Annotated[tuple[str, ...], BeforeValidator(str.splitlines)]
 

@@ -14,7 +14,7 @@ from sumgate.generators.design import Design
 from sumgate.generators.dice import Dice
 from sumgate.generators.material import Domain, Topic, domain_names, load_domain
 from sumgate.generators.slots import Values, capitalized, state_fact
-from sumgate.harness.errors import InputError
+from sumgate.harness.basics.errors import InputError
 from sumgate.harness.records.documents import Document
 
 MAX_PARAGRAPHS = 60
@@ -37,10 +37,10 @@ def generate_offline(design: Design) -> list[Document]:
     _check(design)
     outlines = {count: _outlines(design, count) for count in design.paragraphs}
     documents: list[Document] = []
-    for plan in design.plans():
-        outline = outlines[plan.paragraphs][plan.number - 1]
-        draft = _write(outline, plan.sentences, Dice("prose", design.seed, *plan))
-        documents += assemble(plan, draft, rotate=design.rotate)
+    for blueprint in design.blueprints():
+        outline = outlines[blueprint.paragraphs][blueprint.number - 1]
+        draft = _write(outline, blueprint.sentences, Dice("prose", design.seed, *blueprint))
+        documents += assemble(blueprint, draft, rotate=design.rotate)
     return documents
 
 

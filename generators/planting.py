@@ -9,7 +9,7 @@ import regex
 from sumgate.generators.dice import Dice
 from sumgate.generators.material import domain_names, load_domain
 from sumgate.generators.slots import Values, state_fact
-from sumgate.harness.errors import InputError
+from sumgate.harness.basics.errors import InputError
 from sumgate.harness.records.documents import Document, Fact
 from sumgate.harness.text.sentences import Span, sentence_spans
 

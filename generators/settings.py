@@ -10,10 +10,10 @@ from sumgate.generators.offline import generate_offline
 from sumgate.generators.planting import plant
 from sumgate.generators.with_model import generate_with_model
 from sumgate.harness.datasets import DocumentFiles
+from sumgate.harness.execution.runtime import Runtime
 from sumgate.harness.judges.base import Judge
 from sumgate.harness.models.settings import ModelSettings
 from sumgate.harness.records.documents import Document
-from sumgate.harness.runtime import Runtime
 from sumgate.harness.suites.catalogue import Generator
 
 
@@ -38,6 +38,10 @@ class Generate(Design, Generator):
         if "depths" in given and not self.plant_in:
             raise ValueError("`depths` needs `plant_in`, the documents to plant facts in")
         return self
+
+    def without_model(self) -> Self:
+        """Only a model can write on a domain that is not bundled."""
+        return self.model_copy(update={"model": None, "domains": None}) if self.model else self
 
     async def generate(self, base: Path, judge: Judge, runtime: Runtime) -> list[Document]:
         if self.plant_in:

@@ -5,17 +5,18 @@ from collections.abc import Sequence
 from itertools import combinations
 
 from sumgate.generators.assembly import Draft, Paragraph, assemble
-from sumgate.generators.design import Design, Plan
+from sumgate.generators.design import Blueprint, Design
 from sumgate.generators.material import domain_names
-from sumgate.harness.concurrency import map_concurrently
-from sumgate.harness.errors import CallError, MeasurementError
-from sumgate.harness.judges.base import Claims, Judge
-from sumgate.harness.judges.replies import ask_until_usable
-from sumgate.harness.models.chat import ChatModel, Request, chat_model, require_model
+from sumgate.harness.basics.concurrency import map_concurrently
+from sumgate.harness.basics.errors import CallError, MeasurementError
+from sumgate.harness.basics.progress import progress, say
+from sumgate.harness.execution.runtime import Runtime
+from sumgate.harness.judges.base import Judge, SupportQuestion
+from sumgate.harness.judges.chat.replies import ask_until_usable
+from sumgate.harness.models.chat import ChatModel, Request
+from sumgate.harness.models.clients import chat_model, require_model
 from sumgate.harness.models.settings import ModelSettings
-from sumgate.harness.progress import progress, say
 from sumgate.harness.records.documents import Document
-from sumgate.harness.runtime import Runtime
 from sumgate.harness.text.sentences import ends_sentence, split_sentences
 from sumgate.harness.text.words import count_words, terms
 
@@ -70,7 +71,9 @@ class _Author:
         request = self._request(prompt, count, count, number)
         return await ask_until_usable(self._model, request, read, lacking)
 
-    async def _sentences(self, plan: Plan, so_far: str, task: str, count: int) -> list[str]:
+    async def _sentences(
+        self, blueprint: Blueprint, so_far: str, task: str, count: int
+    ) -> list[str]:
         def read(reply: str) -> list[str] | None:
             found = [" ".join(sentence.split()) for sentence in split_sentences(reply)]
             fresh = len(set(found)) == len(found) and not any(each in so_far for each in found)
@@ -79,36 +82,36 @@ class _Author:
 
         prompt = f"The text so far:\n{so_far}\n\n" if so_far else ""
         prompt += (
-            f"You are writing a {self.domain(plan.number).replace('_', ' ')}. {task} "
+            f"You are writing a {self.domain(blueprint.number).replace('_', ' ')}. {task} "
             f"Write exactly {count} sentences of plain prose, and nothing else."
         )
         lacking = f"passage of {count} new sentences, give or take {_TOLERANCE}"
         return await ask_until_usable(
-            self._model, self._request(prompt, count, *plan), read, lacking
+            self._model, self._request(prompt, count, *blueprint), read, lacking
         )
 
-    async def draft(self, plan: Plan, facts: list[str]) -> Draft:
+    async def draft(self, blueprint: Blueprint, facts: list[str]) -> Draft:
         paragraphs: list[Paragraph] = []
         for fact in facts:
             written: list[str] = []
             # Each call asks for what is still due, so the tolerance holds for the whole paragraph.
-            while (due := plan.sentences - len(written)) > _TOLERANCE or not written:
+            while (due := blueprint.sentences - len(written)) > _TOLERANCE or not written:
                 so_far = "\n\n".join([*(each.text for each in paragraphs), " ".join(written)])
                 task = f"Write the next paragraph. It is about this fact, and states it: {fact}"
                 if written:
                     task = f"Continue the last paragraph, keeping to its topic: {fact}"
                 count = min(due, _SENTENCES_AT_ONCE)
-                written += await self._sentences(plan, so_far.strip(), task, count)
+                written += await self._sentences(blueprint, so_far.strip(), task, count)
             paragraphs.append(Paragraph(" ".join(written), fact))
-        return Draft(self.domain(plan.number), None, tuple(paragraphs))
+        return Draft(self.domain(blueprint.number), None, tuple(paragraphs))
 
 
 async def _confirmed(documents: list[Document], judge: Judge, runtime: Runtime) -> list[Document]:
     """One text, in all its rotations, with only the facts that the judge finds in it."""
     first = documents[0]
-    claims = Claims(first.text, [fact.text for fact in first.facts])
-    (verdicts,) = await judge.check([claims], runtime)
-    found = {verdict.statement for verdict in verdicts if verdict.supported}
+    question = SupportQuestion(first.text, [fact.text for fact in first.facts])
+    (items,) = await judge.check([question], runtime.context)
+    found = {item.text for item in items if item.holds}
     if not found:
         raise CallError(f"the judge finds none of the facts in {first.id}.")
     return [
@@ -122,12 +125,14 @@ async def generate_with_model(
 ) -> list[Document]:
     require_model(settings)
     judge.require()
-    author, plans = _Author(design, chat_model(settings, runtime)), design.plans()
+    author, blueprints = _Author(design, chat_model(settings, runtime)), design.blueprints()
     lists: dict[int, list[list[str]]] = {count: [] for count in design.paragraphs}
 
-    async def write(plan: Plan) -> list[Document]:
-        draft = await author.draft(plan, lists[plan.paragraphs][plan.number - 1])
-        documents = await _confirmed(assemble(plan, draft, rotate=design.rotate), judge, runtime)
+    async def write(blueprint: Blueprint) -> list[Document]:
+        draft = await author.draft(blueprint, lists[blueprint.paragraphs][blueprint.number - 1])
+        documents = await _confirmed(
+            assemble(blueprint, draft, rotate=design.rotate), judge, runtime
+        )
         advance(1)
         return documents
 
@@ -135,13 +140,13 @@ async def generate_with_model(
         for count, earlier in lists.items():
             for number in range(1, design.texts + 1):
                 earlier.append(await author.fact_list(count, number, earlier))
-        with progress("Texts", len(plans)) as advance:
-            texts = await map_concurrently(write, plans)
+        with progress("Texts", len(blueprints)) as advance:
+            texts = await map_concurrently(write, blueprints)
     except CallError as error:
         raise MeasurementError(
             f"The model cannot keep to the protocol for generating texts: {error} "
             "Or leave out the model, and the texts are made without one."
         ) from None
-    confirmed, planned = sum(len(t[0].facts) for t in texts), sum(p.paragraphs for p in plans)
+    confirmed, planned = sum(len(t[0].facts) for t in texts), sum(p.paragraphs for p in blueprints)
     say(f"The judge confirmed {confirmed:,} of {planned:,} facts. Only those count.")
     return [document for rotations in texts for document in rotations]

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from sumgate.harness.gate.series import ROUNDING
+from sumgate.harness.records.series import ROUNDING
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """A judge's agreement with people, as plain text."""
 
-from sumgate.harness.analysis.calibration import Calibration
-from sumgate.harness.progress import plural
+from sumgate.harness.basics.progress import plural
+from sumgate.harness.calibration.agreement import Calibration
 from sumgate.reports.console import safe_lines
 
 

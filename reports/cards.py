@@ -3,16 +3,16 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import groupby
 from typing import NamedTuple
 
-from sumgate.harness.analysis.cases import Case, FactChange
-from sumgate.harness.analysis.changes import mean_score, unsupported_statements
-from sumgate.harness.analysis.leaderboard import EXPENSES
-from sumgate.harness.gate.series import ROUNDING, error_of, number
-from sumgate.harness.progress import plural
+from sumgate.harness.analysis.cases import Case
+from sumgate.harness.records.changes import ItemChange, all_item_changes, mean_score
 from sumgate.harness.records.runs import DocumentInfo, Run
-from sumgate.harness.records.scores import Result, Verdict
+from sumgate.harness.records.scores import Result, ScoreInfo
+from sumgate.harness.records.series import ROUNDING, error_of, number
 from sumgate.harness.records.summaries import BAD_OUTPUTS
+from sumgate.reports.items import counted
 from sumgate.reports.wording import DOES_NOT_APPLY, NOT_MEASURED
 
 FILTERS = {
@@ -20,9 +20,9 @@ FILTERS = {
     "worse": "Worse",
     "better": "Better",
     "changed": "Summary changed",
-    "lost": "Lost facts",
-    "missing": "Missing facts",
-    "unsupported": "Unsupported statements",
+    "lost": "Something lost",
+    "missing": "Something missing",
+    "unsupported": "Something wrong",
     "bad": "Bad outputs",
     "error": "Not measured",
 }
@@ -35,7 +35,13 @@ class ScoreCell(NamedTuple):
     move: str
     """Better or worse. Empty for no change, and for a length or cost, which is neither."""
     why: str
-    """Why there is no value, or what lowered it."""
+    """Why there is no value, or the metric's own note."""
+
+
+class ItemGroup(NamedTuple):
+    score: str
+    info: ScoreInfo
+    changes: list[ItemChange]
 
 
 def _value(rows: list[Result], score: str) -> tuple[float | None, str]:
@@ -55,12 +61,20 @@ class Card:
         return self.run.documents[self.case.document]
 
     @cached_property
-    def facts(self) -> list[FactChange]:
-        return self.case.facts(self.info)
+    def changes(self) -> list[ItemChange]:
+        return all_item_changes(self.case.before, self.case.after, self.run.scores)
 
     @cached_property
-    def unsupported(self) -> list[Verdict]:
-        return unsupported_statements(self.case.after)
+    def groups(self) -> list[ItemGroup]:
+        groups = (
+            ItemGroup(score, self.run.scores[score], list(changes))
+            for score, changes in groupby(self.changes, key=lambda change: change.score)
+        )
+        return sorted(groups, key=lambda group: not group.info.expected)
+
+    def faulty_spans(self, row: Result) -> list[tuple[int, int] | None]:
+        scores = (score for score, info in self.run.scores.items() if not info.expected)
+        return [item.span for score in scores for item in row.of(score).items if not item.holds]
 
     @cached_property
     def scores(self) -> dict[str, ScoreCell]:
@@ -71,17 +85,13 @@ class Card:
         (was, was_text), (now, now_text) = _value(before, score), _value(after, score)
         moved = 0 if was is None or now is None else now - was
         move = "worse" if (moved < 0) == self.run.scores[score].higher_is_better else "better"
-        notes = [
-            row.errors.get(score) or row.reasons.get(score)
-            for row in after
-            if row.status != "error"
-        ]
-        notes += [item for row in after for item in row.findings.get(score, ())]
+        found = (row.of(score) for row in after if row.status != "error")
+        notes = [each.error or each.note or each.reason for each in found]
         return ScoreCell(
             name=score,
             before=was_text if before else None,
             after=now_text,
-            move="" if score in EXPENSES or abs(moved) <= ROUNDING else move,
+            move="" if self.run.scores[score].is_expense or abs(moved) <= ROUNDING else move,
             why=", ".join(dict.fromkeys(filter(None, notes))),
         )
 
@@ -104,13 +114,15 @@ class Card:
         if any(row.status == "error" or row.errors for row in after):
             yield "error", NOT_MEASURED
         yield from (("bad", s) for s in BAD_OUTPUTS if any(row.status == s for row in after))
-        for state in ("lost", "gained") if self.case.before else ("missing",):
-            if facts := [fact for fact in self.facts if fact.state == state]:
-                required = sum(fact.required for fact in facts)
-                note = f", {required} required" if required else ""
-                yield state, f"{plural(len(facts), 'fact')} {state}{note}"
-        if self.unsupported:
-            yield "unsupported", f"{len(self.unsupported)} unsupported"
+        for _, info, changes in self.groups:
+            states = ("lost", "gained") if self.case.before else ("missing",)
+            for state in states if info.expected else ():
+                if found := [change for change in changes if change.state == state]:
+                    required = sum(change.item.required for change in found)
+                    note = f", {required} required" if required else ""
+                    yield state, f"{counted(len(found), info)} {state}{note}"
+            if not info.expected:
+                yield "unsupported", f"{counted(len(changes), info)} {info.fault}"
         if self.changed is False:
             yield "same", "same summary"
 

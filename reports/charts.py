@@ -87,7 +87,7 @@ class TrendChart:
 
 
 def trend_charts(found: Trends) -> Iterator[TrendChart]:
-    """A line breaks at a run without a value, and where the score's ruler changed."""
+    """A line breaks at a run without a value, and where the score's signature changed."""
     count = len(found.events)
     x = Axis(-0.5, count - 0.5)
     labels = [(x.at(at), at + 1) for at in range(count - 1, -1, -(count // 10 + 1))]

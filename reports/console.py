@@ -4,13 +4,16 @@ import re
 import shlex
 from collections.abc import Iterable, Iterator
 
-from sumgate.harness.analysis.changes import lost_facts, mean_score, unsupported_statements
-from sumgate.harness.analysis.positions import position_findings
-from sumgate.harness.gate.series import Series, error_of, number
-from sumgate.harness.progress import plural, some_of
+from sumgate.harness.basics.progress import plural
+from sumgate.harness.gate.accept import can_be_accepted
+from sumgate.harness.gate.checks import items_behind
+from sumgate.harness.records.changes import all_item_changes, mean_score
 from sumgate.harness.records.rules import Check
-from sumgate.harness.records.runs import Run, by_document
+from sumgate.harness.records.runs import Run, by_document, side_of
 from sumgate.harness.records.scores import Result
+from sumgate.harness.records.series import Series, error_of, number
+from sumgate.reports.items import harms, item_line
+from sumgate.reports.position_wording import position_findings
 from sumgate.reports.printable import clipped
 from sumgate.reports.standings import Standings
 from sumgate.reports.wording import change_of, mean_text
@@ -52,25 +55,18 @@ def _document_lines(
     yield f"  {name}: {' -> '.join('none' if v is None else number(v) for v in values)}"
     for note in dict.fromkeys(f"{row.status}: {row.note}" for row in after if row.note):
         yield f"    {note}"
-    if error := next((row.errors.get(check.score) for row in after if row.status != "error"), None):
+    if error := next((row.of(check.score).error for row in after if row.status != "error"), None):
         yield f"    error: {error}"
     if any(error_of(row, check.score) for row in after):
         return
-    required = {fact.text for fact in run.documents[name].facts if fact.required}
-    lost = sorted(lost_facts(before, after), key=lambda verdict: verdict.statement not in required)
-    items = [
-        f"{'lost' if before else 'missing'}{', required' if fact.statement in required else ''}: "
-        f"{clipped(fact.statement, _QUOTED)}{f' [{fact.lost_at}]' if fact.lost_at else ''}"
-        for fact in lost
+    # Lost facts explain a fall in any score.
+    own = items_behind(check.score, run.scores)
+    scores = {score: info for score, info in run.scores.items() if score == own or info.of_facts}
+    items = [clipped(said, _QUOTED) for row in after if (said := row.of(check.score).note)][:1]
+    items += [
+        item_line(each, scores[each.score], clipped(each.item.text, _QUOTED), "[]")
+        for each in harms(all_item_changes(before, after, scores), scores, [own])
     ]
-    if check.score == "faithfulness":
-        items[:0] = [
-            f"unsupported: {clipped(v.statement, _QUOTED)}" for v in unsupported_statements(after)
-        ]
-    known = {item for row in before for item in row.findings.get(check.score, ())}
-    found = [item for row in after for item in row.findings.get(check.score, ())]
-    if found := [item for item in dict.fromkeys(found) if item not in known]:
-        items.insert(0, f"{check.score}: {clipped(some_of(found, 8), _QUOTED)}")
     yield from (f"    {item}" for item in items[:_ITEMS_SHOWN])
     if len(items) > _ITEMS_SHOWN:
         yield f"    and {len(items) - _ITEMS_SHOWN} more"
@@ -83,8 +79,7 @@ def _check_lines(run: Run, check: Check) -> Iterator[str]:
         yield f"  {'Before and after' if check.comparison else 'Mean'}: {change}"
     if check.worst and check.outcome != "inconclusive":
         yield from ("", "Worst documents:")
-        before = by_document(run.compared_with(check))
-        after = by_document(run.results_of(check.summarizer))
+        before, after = map(by_document, run.sides(check.summarizer, side_of(check.rule)))
         for name in check.worst:
             yield from _document_lines(run, check, name, before.get(name, []), after[name])
 
@@ -101,11 +96,9 @@ def accept_hint(run: Run) -> str:
 def _next_steps(run: Run, checks: list[Check]) -> Iterator[str]:
     if run.folder:
         yield f"Report: {run.folder / 'report.html'}"
-    failed = [check for check in checks if check.outcome == "fail"]
-    if any(not check.rule or not check.rule.against for check in failed):
-        bounded = any(check.rule and not check.rule.needs_baseline for check in failed)
+    if can_be_accepted(checks):
         yield f"If the change is intended: {accept_hint(run)}"
-        if bounded:
+        if any("bound" in check.fails_on for check in checks):
             yield "A new baseline does not move a bound: change that in the suite."
 
 

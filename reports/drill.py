@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
+from sumgate.harness.basics.progress import plural
 from sumgate.harness.drill.records import Drill, Suggestion, SummarizerDrill, Trial
-from sumgate.harness.progress import plural
 from sumgate.reports.console import safe_lines
 
 

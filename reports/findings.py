@@ -5,9 +5,9 @@ from functools import cached_property
 from sumgate.harness.analysis.cases import Case, worst_first
 from sumgate.harness.analysis.setting_changes import SettingChange, setting_changes
 from sumgate.harness.gate.pairing import describe_unpaired
-from sumgate.harness.gate.series import Series
 from sumgate.harness.records.rules import Check
-from sumgate.harness.records.runs import Run, by_document
+from sumgate.harness.records.runs import Run, Side, by_document
+from sumgate.harness.records.series import Series
 from sumgate.reports.standings import Standings
 from sumgate.reports.wording import mean_text, most_severe_first
 
@@ -30,22 +30,22 @@ class Findings:
     def changes(self) -> dict[tuple[SettingChange, ...], list[str]]:
         """Summarizers that changed in the same way, as by a shared prompt, are listed together."""
         grouped: dict[tuple[SettingChange, ...], list[str]] = {}
-        for name, reference in self.run.references.items():
-            if found := setting_changes(reference.baseline.settings, self.run.summarizers[name]):
+        for name, pairing in self.run.pairings.items():
+            if found := setting_changes(pairing.baseline.settings, self.run.summarizers[name]):
                 grouped.setdefault(tuple(found), []).append(name)
         return grouped
 
     @property
     def unpaired(self) -> list[str]:
-        described = map(describe_unpaired, self.run.references.values())
+        described = map(describe_unpaired, self.run.pairings.values())
         return list(dict.fromkeys(filter(None, described)))
 
     @cached_property
     def baseline_means(self) -> dict[str, dict[str, str]]:
         """By summarizer and score. Only where both sides cover the same documents."""
         means = {}
-        for name, reference in self.run.references.items():
-            rows = by_document(reference.baseline.results)
+        for name in self.run.pairings:
+            rows = by_document(self.run.sides(name, Side())[0])
             if len(rows) == len(self.run.documents):
                 means[name] = {
                     score: mean_text(Series(score, info, rows))

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from sumgate.harness.gate.series import BAD_OUTPUT_INFO, ROUNDING, Series, number
 from sumgate.harness.records.rules import Check, Comparison, Rule
-from sumgate.harness.records.runs import Run
+from sumgate.harness.records.runs import Run, side_of
+from sumgate.harness.records.series import BAD_OUTPUT_INFO, ROUNDING, Series, number
 from sumgate.reports.axes import Axis
 from sumgate.reports.console import signed
 from sumgate.reports.wording import change_of
@@ -72,7 +72,7 @@ def gauges(run: Run, check: Check) -> list[Gauge]:
         found.append(_change(run, check, rule, check.comparison))
     found.append(_bounded(rule, "", [check.mean], f"mean {number(check.mean)}"))
     if rule.each_min is not None or rule.each_max is not None:
-        rows = run.results_of(check.summarizer)
+        rows = run.sides(check.summarizer, side_of(rule))[1]
         covered = (row for row in rows if rule.covers(run.documents[row.document].tags))
         series = Series.of(check.score, run.scores.get(check.score, BAD_OUTPUT_INFO), covered)
         values = [value for samples in series.values.values() for value in samples]

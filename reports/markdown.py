@@ -1,19 +1,21 @@
 """summary.md: what fits a pull request's comment."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
-from sumgate.harness.analysis.positions import position_findings
-from sumgate.harness.gate.series import number
-from sumgate.harness.progress import plural, some_of
+from sumgate.harness.basics.progress import plural, some_of
+from sumgate.harness.gate.accept import can_be_accepted
+from sumgate.harness.gate.checks import items_behind
+from sumgate.harness.records.series import number
 from sumgate.reports.cards import Card
 from sumgate.reports.console import accept_hint, describe_change
 from sumgate.reports.findings import Findings
+from sumgate.reports.items import harms, item_line
 from sumgate.reports.marking import diff_rows
+from sumgate.reports.position_wording import position_findings
 from sumgate.reports.printable import clipped, printable
 from sumgate.reports.wording import (
     NOT_MEASURED,
-    can_be_accepted,
     dollars,
     duration,
     mean_text,
@@ -91,19 +93,18 @@ def _changes(findings: Findings) -> Iterator[str]:
             yield f"{label}\n\n" + _fenced(clipped("\n".join(lines), 3000), "diff")
 
 
-def _card(card: Card, failing: Iterable[str]) -> Iterator[str]:
+def _card(card: Card, failing: Collection[str]) -> Iterator[str]:
     cells = (card.scores[score] for score in failing if score in card.scores)
     moves = (f"{c.name} {f'{c.before} → ' if c.before else ''}{c.after}" for c in cells)
     name = f"{card.case.document} ({card.case.summarizer})"
     yield f"- Document {escaped(name)}: {escaped(', '.join(moves))}"
     items = [f"{row.status}: {row.note}" for row in card.case.after if row.note]
+    scores = card.run.scores
+    first = [items_behind(score, scores) for score in failing]
     items += [
-        f"{fact.state}{', required' if fact.required else ''}: {fact.text}"
-        + (f" ({fact.lost_at})" if fact.lost_at else "")
-        for fact in card.facts
-        if fact.state == ("lost" if card.case.before else "missing")
+        item_line(each, scores[each.score], each.item.text, "()")
+        for each in harms(card.changes, scores, first)
     ]
-    items += [f"unsupported: {verdict.statement}" for verdict in card.unsupported]
     yield from (f"  - {escaped(item)}" for item in items[:_ITEMS])
     if items[_ITEMS:]:
         yield f"  - and {len(items) - _ITEMS} more"
@@ -115,7 +116,7 @@ def _worst(findings: Findings) -> Iterator[str]:
     if cases:
         yield "### Worst documents"
         yield "\n".join(line for c in cases for line in _card(Card(findings.run, c), failing))
-    if can_be_accepted(findings.run):
+    if can_be_accepted(findings.run.checks):
         yield "If the change is intended:\n\n" + _fenced(accept_hint(findings.run), "sh")
 
 

@@ -7,13 +7,14 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from sumgate.harness.basics.errors import InputError, MeasurementError
+from sumgate.harness.basics.files import read_bytes, write_atomically
+from sumgate.harness.basics.progress import say
 from sumgate.harness.datasets.formats import read_rows
-from sumgate.harness.errors import InputError, MeasurementError
-from sumgate.harness.files import read_bytes, write_atomically
-from sumgate.harness.progress import say
 from sumgate.harness.records.runs import Run
-from sumgate.harness.records.storage import write_run
-from sumgate.harness.store import output_folder
+from sumgate.harness.storage.cache import output_folder
+from sumgate.harness.storage.history import add_to_history, history_of
+from sumgate.harness.storage.json_files import write_run
 from sumgate.reports.findings import Findings
 from sumgate.reports.junit import junit_xml
 from sumgate.reports.markdown import summary_markdown
@@ -66,11 +67,15 @@ def retire_outputs(folder: Path) -> None:
             (folder / "run.json").replace(folder / _PREVIOUS)
 
 
-def _write(runs: Sequence[Run], folder: Path) -> str:
+def _write(runs: Sequence[Run], folder: Path, *, is_new: bool) -> str:
     """Writes the files of the last run, and gives its summary.md."""
     *earlier, run = runs
     was_ours = (folder / "run.json").exists() or (folder / _PREVIOUS).exists()
-    write_run(run, folder / "run.json")  # first, since all the rest can be made again from it
+    # First, since all the rest can be made again from it.
+    record = write_run(run, folder / "run.json")
+    if is_new or (run.redacted and history_of(folder)):
+        add_to_history(run, record, folder)
+    del record
     findings = Findings(run)
     files = {
         REPORT: report_html(findings, earlier, position_section(run)),
@@ -90,7 +95,7 @@ def _write(runs: Sequence[Run], folder: Path) -> str:
 
 
 def write_outputs(run: Run, folder: Path) -> None:
-    summary = _write([run], folder)
+    summary = _write([run], folder, is_new=True)
     if job_summary := os.environ.get("GITHUB_STEP_SUMMARY"):
         try:
             with Path(job_summary).open("a", encoding="utf-8") as file:
@@ -102,5 +107,5 @@ def write_outputs(run: Run, folder: Path) -> None:
 def write_reports(runs: Sequence[Run], folder: Path) -> Path:
     """The latest run's files again. With several runs, its page opens with the trends."""
     *earlier, latest = sorted(runs, key=lambda run: run.created.timestamp())
-    _write([*earlier, latest.model_copy(update={"folder": folder})], folder)
+    _write([*earlier, latest.model_copy(update={"folder": folder})], folder, is_new=False)
     return folder / REPORT

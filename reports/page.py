@@ -9,13 +9,13 @@ from typing import Any
 
 from jinja2 import Environment
 
-from sumgate.harness.analysis.leaderboard import EXPENSES, quality_scores, slices
+from sumgate.harness.analysis.leaderboard import quality_scores, slices
 from sumgate.harness.analysis.setting_changes import flattened
 from sumgate.harness.analysis.trends import trends
-from sumgate.harness.gate.series import number
-from sumgate.harness.progress import plural, some_of
+from sumgate.harness.basics.progress import plural, some_of
+from sumgate.harness.gate.accept import can_be_accepted
 from sumgate.harness.records.runs import Run
-from sumgate.harness.records.scores import FACT_SCORES
+from sumgate.harness.records.series import number
 from sumgate.reports import templating, wording
 from sumgate.reports.axes import Axis
 from sumgate.reports.cards import FILTERS, Card
@@ -23,6 +23,7 @@ from sumgate.reports.charts import scatters, trend_charts
 from sumgate.reports.console import accept_hint, signed
 from sumgate.reports.findings import Findings
 from sumgate.reports.gauges import gauges
+from sumgate.reports.items import counted, plural_of
 from sumgate.reports.marking import diff_rows, marked
 from sumgate.reports.printable import clipped, printable
 from sumgate.reports.steps import cluster_plot, stretches
@@ -32,9 +33,9 @@ MOST_CARDS = 200
 MOST_CARD_CHARACTERS = 2_000_000
 
 _HELPERS: list[Any] = [
-    *(number, signed, plural, some_of, clipped, flattened, accept_hint),
+    *(number, signed, plural, some_of, clipped, flattened, accept_hint, counted, plural_of),
     *(gauges, diff_rows, marked, cluster_plot, stretches, scatters, slices, trend_charts, Axis),
-    *(wording.verdict_word, wording.change_of, wording.can_be_accepted, wording.mean_text),
+    *(wording.verdict_word, wording.change_of, can_be_accepted, wording.mean_text),
     *(wording.dollars, wording.duration, wording.p_value),
 ]
 
@@ -49,7 +50,7 @@ def _environment() -> Environment:
 def _cards(findings: Findings) -> list[tuple[Card, str]]:
     run = findings.run
     failing = [check.score for check in findings.checks if check.outcome == "fail"]
-    distinct = [score for score in quality_scores(run) if score not in FACT_SCORES[1:]]
+    distinct = [score for score in quality_scores(run) if not run.scores[score].part_of]
     ordered = dict.fromkeys([*failing, *distinct, *run.scores])
     headline = [score for score in ordered if score in run.scores][:2]
     render = _environment().get_template("card.html.j2").module.card  # type: ignore[attr-defined]
@@ -77,7 +78,7 @@ def report_html(findings: Findings, earlier: Sequence[Run] = (), positions: str 
             run=run,
             findings=findings,
             standings=findings.standings,
-            expenses=EXPENSES,
+            expenses=[score for score, info in run.scores.items() if info.is_expense],
             cards=cards,
             filters=[(flag, label, flags[flag]) for flag, label in FILTERS.items() if flags[flag]],
             tags=sorted({tag for card, _ in cards for tag in card.info.tags}),

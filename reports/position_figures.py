@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import ClassVar, NamedTuple
 
-from sumgate.harness.analysis.position_effects import Profile
-from sumgate.harness.analysis.position_evidence import Size
-from sumgate.harness.analysis.position_layout import Panel
-from sumgate.harness.analysis.position_models import Fitted
-from sumgate.harness.analysis.position_wording import percent, size_label
-from sumgate.harness.analysis.positions import PositionStudy
+from sumgate.harness.analysis.positions.effects import Profile
+from sumgate.harness.analysis.positions.evidence import Size
+from sumgate.harness.analysis.positions.layout import Panel
+from sumgate.harness.analysis.positions.models import Fitted
+from sumgate.harness.analysis.positions.study import PositionStudy
 from sumgate.harness.stats import Interval, PairedT
+from sumgate.reports.position_wording import percent, size_label
 
 _STARS = (0.05, 0.01, 0.001)
 _DARKEST_EFFECT = 3.0

@@ -8,15 +8,15 @@ from typing import NamedTuple
 from jinja2 import Environment
 from markupsafe import Markup
 
-from sumgate.harness.analysis.position_evidence import NO_EVIDENCE, is_judged, size_of
-from sumgate.harness.analysis.position_wording import percent, size_label
-from sumgate.harness.analysis.positions import PositionStudy, position_study
-from sumgate.harness.progress import plural, some_of
+from sumgate.harness.analysis.positions.evidence import NO_EVIDENCE, judged_facts, size_of
+from sumgate.harness.analysis.positions.study import PositionStudy, position_study
+from sumgate.harness.basics.progress import plural, some_of
 from sumgate.harness.records.documents import THIRDS, third_at
 from sumgate.harness.records.runs import Run
 from sumgate.reports import position_figures as figures
-from sumgate.reports import templating
+from sumgate.reports import position_wording, templating
 from sumgate.reports.position_figures import Figure
+from sumgate.reports.position_wording import percent, size_label
 from sumgate.reports.printable import clipped, printable
 from sumgate.reports.spreadsheet import csv_text
 from sumgate.reports.wording import p_value
@@ -98,6 +98,9 @@ def position_section(run: Run) -> str:
     return printable(
         section.render(
             study=study,
+            findings=position_wording.findings(study.effects, study.layout.rivals),
+            distortions=list(position_wording.distortions(study.evidence)),
+            limits=list(position_wording.limits(study.evidence)),
             third_names=THIRDS,
             thirds_at=figures.thirds_at,
             draw=lambda figure: Markup(_svg(figure, _ON_THE_PAGE)),
@@ -124,14 +127,14 @@ def _fact_rows(run: Run) -> Iterator[tuple[object, ...]]:
     sizes = {name: size_of(info) for name, info in run.documents.items()}
     for result in run.results:
         info = run.documents[result.document]
-        counts = result.status not in NO_EVIDENCE and is_judged(result, info)
+        items = () if result.status in NO_EVIDENCE else judged_facts(run, result)
         size = sizes[result.document] or (None, None)
         summary = (result.summarizer, result.document, info.family, *size, result.sample)
         for index, fact in enumerate(info.facts):
-            verdict = result.facts[index] if counts else None
+            item = items[index] if items else None
             yield (
                 *(*summary, result.status, int(result.trimmed), index + 1, fact.text),
                 fact.position,
                 None if fact.position is None else third_at(fact.position),
-                *((int(verdict.supported), verdict.confidence) if verdict else (None, None)),
+                *((int(item.holds), item.confidence) if item else (None, None)),
             )

@@ -3,8 +3,8 @@
 import random
 from collections.abc import Iterator
 
-from sumgate.harness.gate.series import value_of
 from sumgate.harness.records.runs import Run
+from sumgate.harness.records.series import value_of
 from sumgate.harness.text.words import is_blank
 from sumgate.reports.spreadsheet import csv_text
 

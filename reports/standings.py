@@ -14,10 +14,10 @@ from sumgate.harness.analysis.leaderboard import (
     rank,
     score_table,
 )
-from sumgate.harness.analysis.usage import spending
-from sumgate.harness.gate.series import number
-from sumgate.harness.progress import plural, some_of
+from sumgate.harness.analysis.usage import delivery
+from sumgate.harness.basics.progress import plural, some_of
 from sumgate.harness.records.runs import Run
+from sumgate.harness.records.series import number
 from sumgate.reports.wording import dollars, duration
 
 _ALL_PAIRS_UP_TO = 8
@@ -29,7 +29,7 @@ class Standings:
 
     def __init__(self, run: Run) -> None:
         self.run, self.table = run, score_table(run)
-        self.spent = {name: spending(run.results_of(name)) for name in run.summarizers}
+        self.spent = {name: delivery(run.results_of(name)) for name in run.summarizers}
         self.failing = {check.summarizer for check in run.checks if check.outcome == "fail"}
 
     @cached_property

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from statistics import fmean
 
-from sumgate.harness.gate.series import BAD_OUTPUT_INFO, Series, number
 from sumgate.harness.records.rules import BY_SEVERITY, Check
 from sumgate.harness.records.runs import Run
+from sumgate.harness.records.series import BAD_OUTPUT_INFO, Series, number
 
 NOT_MEASURED = "not measured"
 DOES_NOT_APPLY = "does not apply"
@@ -23,12 +23,6 @@ def most_severe_first(checks: Sequence[Check]) -> list[Check]:
 def change_of(run: Run, check: Check, drop: float) -> float:
     """A drop as "after minus before"."""
     return -drop if run.scores.get(check.score, BAD_OUTPUT_INFO).higher_is_better else drop
-
-
-def can_be_accepted(run: Run) -> bool:
-    """Whether a new baseline would settle one of the failures."""
-    rules = (check.rule for check in run.checks if check.outcome == "fail")
-    return any(rule is None or rule.needs_baseline for rule in rules)
 
 
 def mean_text(series: Series) -> str:

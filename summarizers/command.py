@@ -19,14 +19,14 @@ from pydantic import (
     model_validator,
 )
 
-from sumgate.harness.errors import CallError, InputError
-from sumgate.harness.importing import file_digest
-from sumgate.harness.privacy import scrub
-from sumgate.harness.records.base import digest
+from sumgate.harness.basics.errors import CallError, InputError
+from sumgate.harness.basics.importing import file_digest
+from sumgate.harness.basics.paths import base_folder
+from sumgate.harness.basics.privacy import scrub
+from sumgate.harness.basics.record import digest
 from sumgate.harness.records.documents import Document
 from sumgate.harness.records.summaries import Summary
-from sumgate.harness.settings import base_folder
-from sumgate.harness.summarizer import Job, Summarizer
+from sumgate.harness.summarizing.base import Job, Summarizer
 
 
 def _split(value: Any) -> Any:

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from sumgate.harness.concurrency import map_concurrently
-from sumgate.harness.errors import InputError
+from sumgate.harness.basics.concurrency import map_concurrently
+from sumgate.harness.basics.errors import InputError
 from sumgate.harness.models.chat import Reply
 from sumgate.harness.records.documents import Document
 from sumgate.harness.records.summaries import Status, Step, Summary
@@ -217,4 +217,5 @@ def numbered(label: str, spans: Sequence[Span]) -> list[Passage]:
 
 
 def sections(document: Document) -> list[Passage]:
-    return numbered("section", section_spans(document))
+    sections = [(section.title, section.text) for section in document.sections]
+    return numbered("section", section_spans(document.text, sections))

@@ -2,16 +2,16 @@
 
 from typing import cast
 
+from sumgate.harness.execution.runtime import Runtime
 from sumgate.harness.models.chat import Reply
-from sumgate.harness.models.settings import EXTRACTIVE
+from sumgate.harness.models.registry import EXTRACTIVE
 from sumgate.harness.planning.assembling import Workload
 from sumgate.harness.planning.records import Spending
 from sumgate.harness.planning.stand_in import Expected, StandIn
 from sumgate.harness.records.documents import Document
 from sumgate.harness.records.scores import Result
 from sumgate.harness.runner.summarizing import make_summary
-from sumgate.harness.runtime import Runtime
-from sumgate.harness.summarizer import Job
+from sumgate.harness.summarizing.base import Job
 from sumgate.harness.text.words import first_words
 from sumgate.summarizers.recorded import Recorded
 from sumgate.summarizers.selection import Selection
@@ -51,7 +51,7 @@ def _earlier(work: Workload) -> dict[tuple[str, int], Result]:
 
 def _jobs(work: Workload, runtime: Runtime) -> list[tuple[Document, Job]]:
     return [
-        (document, Job(runtime, work.name, document.id, sample))
+        (document, Job(runtime.context, work.name, document.id, sample))
         for document in work.documents
         for sample in range(work.samples)
     ]
@@ -69,7 +69,7 @@ async def _with_chat_model(strategy: Strategy, work: Workload, runtime: Runtime)
         expected.append(Expected(document.id, summary.text, exact=False))
         if summary.status in ("overflow", "truncated"):
             unfit.append(document.id)
-    counted = "the model's tokenizer" if strategy.model.provider == "local" else "an estimate"
+    counted = "the model's tokenizer" if strategy.model.is_local else "an estimate"
     length = "the baseline's" if earlier else "they are asked to be"
     spending = model.settle(
         role="summarizer",

@@ -7,11 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field, PositiveInt
 
-from sumgate.harness.extras import require_extra
-from sumgate.harness.models.embedder import Embedder
+from sumgate.harness.basics.extras import require_extra
+from sumgate.harness.execution.runtime import runtime_of
+from sumgate.harness.models.local.embedder import Embedder
 from sumgate.harness.records.documents import Document
 from sumgate.harness.records.summaries import Step, Summary
-from sumgate.harness.summarizer import Job
+from sumgate.harness.summarizing.base import Job
 from sumgate.harness.text.retrieval import SentenceIndex, ranking
 from sumgate.harness.text.salience import centrality, term_vectors
 from sumgate.harness.text.sentences import Span, piece_spans
@@ -41,7 +42,7 @@ class ExtractThenAbstract(Strategy):
         if self.query:
             relevance = index.overlap(self.query) + _CENTRALITY_BESIDE_QUERY * relevance
         if self.query and self.embedder:
-            vectors = self.embedder.embed([self.query, *index.sentences], job.runtime)
+            vectors = self.embedder.embed([self.query, *index.sentences], runtime_of(job.context))
             relevance += vectors[1:] @ vectors[0]
         return relevance
 

@@ -6,7 +6,7 @@ from pydantic import Field
 
 from sumgate.harness.records.documents import Document
 from sumgate.harness.records.summaries import Summary
-from sumgate.harness.summarizer import Job
+from sumgate.harness.summarizing.base import Job
 from sumgate.harness.text.sentences import Span, ends_sentence, paragraph_spans
 from sumgate.harness.text.words import count_words, is_blank
 from sumgate.summarizers.drafting import Drafting, numbered, sections

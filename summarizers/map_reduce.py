@@ -4,7 +4,7 @@ from pydantic import Field, NonNegativeInt, PositiveInt
 
 from sumgate.harness.records.documents import Document
 from sumgate.harness.records.summaries import Summary
-from sumgate.harness.summarizer import Job
+from sumgate.harness.summarizing.base import Job
 from sumgate.summarizers.drafting import Drafting, numbered
 from sumgate.summarizers.strategy import Strategy
 

@@ -8,13 +8,13 @@ from typing import Any
 
 from pydantic import Field, PositiveFloat, PositiveInt
 
-from sumgate.harness.concurrency import in_own_thread
-from sumgate.harness.errors import CallError
-from sumgate.harness.importing import UserFunction, describe_code
-from sumgate.harness.privacy import describe_exception
+from sumgate.harness.basics.concurrency import in_own_thread
+from sumgate.harness.basics.errors import CallError
+from sumgate.harness.basics.importing import UserFunction, describe_code
+from sumgate.harness.basics.privacy import describe_exception
 from sumgate.harness.records.documents import Document
 from sumgate.harness.records.summaries import Summary
-from sumgate.harness.summarizer import Job, Summarizer
+from sumgate.harness.summarizing.base import Job, Summarizer
 
 
 class PythonFunction(Summarizer):

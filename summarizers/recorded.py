@@ -6,13 +6,13 @@ from typing import Any, ClassVar
 
 from pydantic import Field
 
+from sumgate.harness.basics.errors import CallError, InputError
+from sumgate.harness.basics.paths import ExistingPath
+from sumgate.harness.basics.progress import plural, some_of
 from sumgate.harness.datasets import read_recorded
-from sumgate.harness.errors import CallError, InputError
-from sumgate.harness.progress import plural, some_of
 from sumgate.harness.records.documents import Document
 from sumgate.harness.records.summaries import Summary
-from sumgate.harness.settings import ExistingPath
-from sumgate.harness.summarizer import Job, Summarizer
+from sumgate.harness.summarizing.base import Job, Summarizer
 
 
 class Recorded(Summarizer):

@@ -4,10 +4,10 @@ from typing import ClassVar
 
 from pydantic import Field, PositiveInt
 
-from sumgate.harness.prompts import Prompt
 from sumgate.harness.records.documents import Document
 from sumgate.harness.records.summaries import Summary
-from sumgate.harness.summarizer import Job
+from sumgate.harness.summarizing.base import Job
+from sumgate.harness.summarizing.prompts import Prompt
 from sumgate.harness.text.words import is_blank
 from sumgate.summarizers.drafting import BadOutputError, Drafting, numbered
 from sumgate.summarizers.strategy import Strategy

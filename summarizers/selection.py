@@ -5,7 +5,7 @@ from typing import ClassVar
 
 from sumgate.harness.records.documents import Document
 from sumgate.harness.records.summaries import Step, Summary
-from sumgate.harness.summarizer import Job, Summarizer
+from sumgate.harness.summarizing.base import Job, Summarizer
 from sumgate.harness.text.sentences import Span
 
 

@@ -8,13 +8,15 @@ from typing import Any, ClassVar, Literal, Self
 
 from pydantic import Field, JsonValue, PositiveInt, model_validator
 
-from sumgate.harness.models.chat import chat_model, require_model
-from sumgate.harness.models.settings import EXTRACTIVE, ModelSettings
-from sumgate.harness.prompts import Prompt, PromptSetting
-from sumgate.harness.records.base import Record
+from sumgate.harness.basics.record import Record
+from sumgate.harness.execution.runtime import runtime_of
+from sumgate.harness.models.clients import chat_model, require_model
+from sumgate.harness.models.registry import EXTRACTIVE
+from sumgate.harness.models.settings import ModelSettings
 from sumgate.harness.records.documents import Document
 from sumgate.harness.records.summaries import Summary
-from sumgate.harness.summarizer import Job, Summarizer
+from sumgate.harness.summarizing.base import Job, Summarizer
+from sumgate.harness.summarizing.prompts import Prompt, PromptSetting
 from sumgate.summarizers.drafting import BadOutputError, Drafting
 from sumgate.summarizers.writers.base import Instruction, Task, Writer
 from sumgate.summarizers.writers.chat import ChatWriter
@@ -105,7 +107,7 @@ class Strategy(Summarizer):
         if self.model.name == EXTRACTIVE:
             return ExtractiveWriter(job, self.max_words)
         variables = {**self.variables, "audience": self.audience, "title": document.title or ""}
-        model = chat_model(self.model, job.runtime)
+        model = chat_model(self.model, runtime_of(job.context))
         return ChatWriter(model, job, self.prompt_for, self.system, variables, self.trim)
 
     async def summarize(self, document: Document, job: Job) -> Summary:

@@ -4,7 +4,7 @@ from typing import ClassVar
 
 from sumgate.harness.records.documents import Document
 from sumgate.harness.records.summaries import Summary
-from sumgate.harness.summarizer import Job
+from sumgate.harness.summarizing.base import Job
 from sumgate.harness.text.sentences import Span
 from sumgate.summarizers.drafting import Drafting
 from sumgate.summarizers.strategy import Strategy

@@ -26,7 +26,7 @@ def _isolated(tmp_path, monkeypatch):
 @pytest.fixture
 def serve(monkeypatch):
     """Starts loopback servers: `serve("--fault", "429", ...)`, or `serve(script=function)`."""
-    monkeypatch.setattr("sumgate.harness.models.server_chat.FIRST_BACKOFF_SECONDS", 0.005)
+    monkeypatch.setattr("sumgate.harness.models.hosted.FIRST_BACKOFF_SECONDS", 0.005)
     with ExitStack() as stack:
         yield lambda *options, **hooks: stack.enter_context(running_server(*options, **hooks))
 

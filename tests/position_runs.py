@@ -5,7 +5,8 @@ from datetime import UTC, datetime
 
 from sumgate.harness.records.documents import Document, Fact, third_at
 from sumgate.harness.records.runs import DocumentInfo, Run
-from sumgate.harness.records.scores import Result, Verdict
+from sumgate.harness.records.scores import Measurement, Result
+from support.samples import FACTS_INFO, judged
 
 
 def texts(count=30, paragraphs=9, sentences=10, positions=None):
@@ -47,14 +48,16 @@ def run_of(documents, rules, settings=None, samples=1):
                 sample=0,
                 status="ok",
                 summary=" ".join(text for text, present in kept if present),
-                facts=[Verdict(statement=t, supported=s, confidence=s) for t, s in kept],
+                measurements={
+                    "fact_recall": Measurement(0, items=tuple(judged(*each) for each in kept))
+                },
             )
             results += [result.model_copy(update={"sample": n}) for n in range(samples)]
     return Run(
         suite="study",
         created=datetime(2026, 1, 1, tzinfo=UTC),
         version="0",
-        scores={},
+        scores={"fact_recall": FACTS_INFO},
         summarizers={name: (settings or {}).get(name, {"kind": "python"}) for name in rules},
         documents={document.id: DocumentInfo.of(document) for document in documents},
         results=results,

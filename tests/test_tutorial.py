@@ -41,7 +41,7 @@ def shell(monkeypatch):
 
 def test_the_first_gate(serve, shell, cli, monkeypatch):
     # The starter with the extra `local` takes long, and has its own test.
-    monkeypatch.setattr("sumgate.harness.extras.find_spec", lambda _: None)
+    monkeypatch.setattr("sumgate.harness.basics.extras.find_spec", lambda _: None)
     address = serve(script=chat).model()["base_url"]
     output, languages = "", set()
     for file, language, content in BLOCK.findall((ROOT / "docs/first-gate.md").read_text()):

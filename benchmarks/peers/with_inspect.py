@@ -13,10 +13,10 @@ NAMES = ["rouge1", "rouge2", "rougeL"]
 
 @scorer(metrics={name: [mean()] for name in NAMES})
 def rouge():
-    ruler = RougeScorer(NAMES, use_stemmer=True)
+    scorer = RougeScorer(NAMES, use_stemmer=True)
 
     async def score(state, target):
-        found = ruler.score(target.text, state.output.completion)
+        found = scorer.score(target.text, state.output.completion)
         return Score(value={name: found[name].fmeasure for name in NAMES})
 
     return score

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from rouge_score.rouge_scorer import RougeScorer
 
-ruler = RougeScorer(sys.argv[1:], use_stemmer=True)
+scorer = RougeScorer(sys.argv[1:], use_stemmer=True)
 for row in map(json.loads, Path("pairs.jsonl").read_text().splitlines()):
-    found = ruler.score(row["reference"], row["summary"])
+    found = scorer.score(row["reference"], row["summary"])
     print(json.dumps([found[name].fmeasure for name in sys.argv[1:]]))

@@ -5,15 +5,12 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from statistics import fmean
 
-from sumgate.harness.analysis.usage import Spending
-from sumgate.harness.gate.series import ROUNDING, Series
+from sumgate.harness.analysis.usage import Delivery
 from sumgate.harness.records.runs import Run, by_document
 from sumgate.harness.records.scores import Result
+from sumgate.harness.records.series import ROUNDING, Series, by_unit
 from sumgate.harness.stats import NotEstimableError, PairedT, compare_conditions, paired_t
 from sumgate.harness.stats.compare import ALPHA
-
-# What a summary takes, not how good it is: the shortest and cheapest summary is an empty one.
-EXPENSES = ("words", "compression", "latency", "tokens", "cost")
 
 Table = dict[str, dict[str, Series]]
 """By score, then by summarizer."""
@@ -31,9 +28,14 @@ def score_table(run: Run) -> Table:
 
 
 def quality_scores(run: Run) -> list[str]:
-    """The one that leads comes first: the gate's first, or else fact_recall, or else the first."""
-    ordered = dict.fromkeys([*run.gate, "fact_recall", *run.scores])
-    return [score for score in ordered if score in run.scores and score not in EXPENSES]
+    """Those to rank on. The gate's first leads, or else that of the facts, or else the first.
+
+    The shortest and cheapest summary is an empty one, and a paired score tells only of one pair.
+    """
+    of_facts = (score for score, info in run.scores.items() if info.of_facts)
+    ordered = dict.fromkeys([*run.gate, *of_facts, *run.scores])
+    infos = ((score, run.scores.get(score)) for score in ordered)
+    return [score for score, info in infos if info and not (info.is_expense or info.paired)]
 
 
 @dataclass(frozen=True)
@@ -85,19 +87,13 @@ class Board:
         return Duel(a.summarizer, b.summarizer, wins, len(leads) - wins - losses, losses, test, p)
 
 
-def _by_family(run: Run, means: Mapping[str, float]) -> dict[str, float]:
-    families: dict[str, list[float]] = defaultdict(list)
-    for document, mean in means.items():
-        families[run.documents[document].family or document].append(mean)
-    return {family: fmean(values) for family, values in families.items()}
-
-
 def rank(run: Run, score: str, series: Mapping[str, Series]) -> Board:
     """A summarizer with a missing row is not ranked: the hard documents may be the missing ones."""
     info = run.scores[score]
     sign = 1 if info.higher_is_better else -1
     unranked = {name: len(s.errors) for name, s in series.items() if s.errors or not s.means}
-    values = {n: _by_family(run, s.means) for n, s in series.items() if n not in unranked}
+    units = run.units
+    values = {n: by_unit(s.means, units) for n, s in series.items() if n not in unranked}
     plain = [Standing(name, own, fmean(own.values())) for name, own in values.items()]
     plain.sort(key=lambda standing: sign * standing.mean)
     if len(plain) < 2:
@@ -144,7 +140,7 @@ def contenders(board: Board) -> list[Standing]:
     return [best, *(each for each, test in tests if test is None or test.p >= level)]
 
 
-def pick(board: Board, spent: Mapping[str, Spending], failing: Collection[str]) -> Standing | None:
+def pick(board: Board, spent: Mapping[str, Delivery], failing: Collection[str]) -> Standing | None:
     """The cheapest contender, or else the best. One that fails the gate is out."""
     allowed = [each for each in board.standings if each.summarizer not in failing]
     if board.untested or not allowed:

@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 from sumgate.harness.analysis.leaderboard import score_table
 from sumgate.harness.analysis.setting_changes import setting_changes
-from sumgate.harness.progress import plural, some_of
+from sumgate.harness.basics.progress import plural, some_of
 from sumgate.harness.records.runs import Run
 
 
 class Event(NamedTuple):
     kind: str
-    """prompt, model, settings, ruler, documents or summarizers."""
+    """prompt, model, settings, evaluation, documents or summarizers."""
     detail: str
     summarizer: str | None = None
     scores: tuple[str, ...] = ()
@@ -44,7 +44,7 @@ def _summarizer_events(earlier: Sequence[Run], run: Run) -> Iterator[Event]:
             yield Event("summarizers", f"{name} was removed")
 
 
-def _ruler_events(earlier: Sequence[Run], run: Run) -> Iterator[Event]:
+def _evaluation_events(earlier: Sequence[Run], run: Run) -> Iterator[Event]:
     changed = tuple(
         score
         for score, info in run.scores.items()
@@ -52,11 +52,11 @@ def _ruler_events(earlier: Sequence[Run], run: Run) -> Iterator[Event]:
         != info.signature
     )
     if changed:
-        yield Event("ruler", f"{some_of(changed)}: another signature", scores=changed)
+        yield Event("evaluation", f"{some_of(changed)}: another signature", scores=changed)
     was, now = earlier[-1].documents, run.documents
     shared = [(was[name].hashes, now[name].hashes) for name in now if name in was]
-    if relabelled := sum(a.content == b.content and a.ruler != b.ruler for a, b in shared):
-        yield Event("ruler", f"other facts or references in {plural(relabelled, 'document')}")
+    if relabelled := sum(a.content == b.content and a.expected != b.expected for a, b in shared):
+        yield Event("evaluation", f"other facts or references in {plural(relabelled, 'document')}")
     counts = {
         "new": len(now) - len(shared),
         "changed": sum(a.content != b.content for a, b in shared),
@@ -77,5 +77,5 @@ def trends(runs: Sequence[Run]) -> Trends:
                 if series.means and not series.errors:
                     line[at] = fmean(series.means.values())
         if earlier := runs[:at]:
-            events.append([*_summarizer_events(earlier, run), *_ruler_events(earlier, run)])
+            events.append([*_summarizer_events(earlier, run), *_evaluation_events(earlier, run)])
     return Trends(events, means)

@@ -12,7 +12,7 @@ from sumgate.harness.records.summaries import BAD_OUTPUTS, Status
 
 
 @dataclass(frozen=True)
-class Spending:
+class Delivery:
     """Means are per delivered summary. One that is unknown for any of them is None."""
 
     statuses: Counter[Status]
@@ -35,14 +35,14 @@ def _mean(values: Sequence[float | None]) -> float | None:
     return fmean(known) if known and len(known) == len(values) else None
 
 
-def spending(results: Sequence[Result]) -> Spending:
+def delivery(results: Sequence[Result]) -> Delivery:
     delivered = [row for row in results if row.status != "error"]
     times = [row.usage.seconds for row in delivered]
     seconds = _mean(times)
-    return Spending(
+    return Delivery(
         statuses=Counter(row.status for row in results),
         trimmed=sum(row.trimmed for row in results),
-        words=_mean([row.scores.get("words") for row in delivered]),
+        words=_mean([row.of("words").value for row in delivered]),
         calls=_mean([row.usage.calls for row in delivered]),
         tokens=_mean([row.usage.tokens for row in delivered]),
         cost=_mean([row.usage.cost for row in delivered]),

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import groupby
 
+from sumgate.harness.basics.errors import InputError
+from sumgate.harness.basics.progress import say
 from sumgate.harness.datasets.rows import Row
-from sumgate.harness.errors import InputError
-from sumgate.harness.progress import say
 
 UsualNames = Mapping[str, Sequence[str]]
 """For each field, the other names that people give its column."""

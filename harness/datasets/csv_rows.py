@@ -7,6 +7,8 @@ from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
+from sumgate.harness.basics.errors import InputError
+from sumgate.harness.basics.files import MAX_FILE_BYTES, read_text
 from sumgate.harness.datasets.limits import within_row_limit
 from sumgate.harness.datasets.rows import Row, without_fence
 from sumgate.harness.datasets.tables import (
@@ -17,8 +19,6 @@ from sumgate.harness.datasets.tables import (
     table_rows,
     width,
 )
-from sumgate.harness.errors import InputError
-from sumgate.harness.files import MAX_FILE_BYTES, read_text
 
 _LINE = re.compile(r"[^\n]*\n|[^\n]+")
 _EXCEL_HINT = re.compile(r'"?sep=([^"\n])"?[^\w\n]*(?=\n)', re.IGNORECASE)

@@ -5,12 +5,12 @@ from typing import Literal
 
 from pydantic import Field, PositiveInt, field_validator
 
+from sumgate.harness.basics.errors import InputError
+from sumgate.harness.basics.record import Record
 from sumgate.harness.datasets.columns import DOCUMENT_NAMES, check_fields, with_fields
 from sumgate.harness.datasets.fields import SeenIds, document_from, ids_of
 from sumgate.harness.datasets.formats import rows_by_file
 from sumgate.harness.datasets.rows import Row
-from sumgate.harness.errors import InputError
-from sumgate.harness.records.base import Record
 from sumgate.harness.records.documents import Document
 
 DocumentField = Literal["id", "text", "title", "reference", "facts", "sections", "tags", "family"]

@@ -5,9 +5,9 @@ from contextlib import contextmanager
 from io import BytesIO
 from pathlib import Path
 
-from sumgate.harness.errors import InputError
-from sumgate.harness.extras import require_extra
-from sumgate.harness.files import read_bytes
+from sumgate.harness.basics.errors import InputError
+from sumgate.harness.basics.extras import require_extra
+from sumgate.harness.basics.files import read_bytes
 
 
 @contextmanager

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from typing import TypeVar, cast
 
+from sumgate.harness.basics.record import digest
 from sumgate.harness.datasets.cells import (
     CellError,
     as_facts,
@@ -13,7 +14,6 @@ from sumgate.harness.datasets.cells import (
     as_text,
 )
 from sumgate.harness.datasets.rows import Row
-from sumgate.harness.records.base import digest
 from sumgate.harness.records.documents import Document
 
 T = TypeVar("T")

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Iterable, Iterator
 from pathlib import Path
 
+from sumgate.harness.basics.errors import InputError
 from sumgate.harness.datasets.columns import KNOWN_KEYS, name_key
 from sumgate.harness.datasets.csv_rows import read_csv
 from sumgate.harness.datasets.json_rows import read_json
@@ -14,7 +15,6 @@ from sumgate.harness.datasets.rows import Row
 from sumgate.harness.datasets.web_page import read_html
 from sumgate.harness.datasets.word import read_docx
 from sumgate.harness.datasets.xlsx_rows import read_xlsx
-from sumgate.harness.errors import InputError
 
 _ROW_READERS: dict[str, Callable[[Path, Collection[str]], list[Row]]] = {
     **dict.fromkeys((".jsonl", ".ndjson", ".json"), read_json),

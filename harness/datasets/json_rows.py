@@ -5,11 +5,11 @@ import re
 from collections.abc import Collection, Iterator
 from pathlib import Path
 
+from sumgate.harness.basics.errors import InputError
+from sumgate.harness.basics.files import read_text
 from sumgate.harness.datasets.columns import name_key
 from sumgate.harness.datasets.limits import MAX_JSON_DEPTH, within_row_limit
 from sumgate.harness.datasets.rows import Row, keeping_repeats, without_fence
-from sumgate.harness.errors import InputError
-from sumgate.harness.files import read_text
 
 _DECODER = json.JSONDecoder(object_pairs_hook=keeping_repeats, strict=False)
 # Comment lines, and the byte-order marks that files joined with `cat` keep.

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TypeVar
 from zipfile import ZipFile
 
-from sumgate.harness.errors import InputError
+from sumgate.harness.basics.errors import InputError
 
 MAX_DOCUMENT_CHARACTERS = 20_000_000
 MAX_JSON_DEPTH = 100

@@ -4,7 +4,7 @@ import os
 from collections.abc import Collection, Iterator
 from pathlib import Path
 
-from sumgate.harness.errors import InputError
+from sumgate.harness.basics.errors import InputError
 
 _HIDDEN = (".", "~$", "__MACOSX")
 

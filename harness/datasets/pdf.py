@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
+from sumgate.harness.basics.errors import InputError
 from sumgate.harness.datasets.extra_files import opened
 from sumgate.harness.datasets.limits import MAX_DOCUMENT_CHARACTERS, check_size
 from sumgate.harness.datasets.prose import Block, Prose, outlined
-from sumgate.harness.errors import InputError
 
 _LIGATURE = re.compile("[\ufb00-\ufb06]")
 # A line this close to the usual width was ended by the margin, not by its author.

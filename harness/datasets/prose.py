@@ -6,8 +6,8 @@ from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
+from sumgate.harness.basics.files import read_text
 from sumgate.harness.datasets.limits import MAX_DOCUMENT_CHARACTERS, check_size
-from sumgate.harness.files import read_text
 from sumgate.harness.records.documents import Section
 
 CELL_SEPARATOR = " | "

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from sumgate.harness.errors import InputError
+from sumgate.harness.basics.errors import InputError
 
 _OPENING_FENCE = re.compile(r"```\w* *(?=\n)")
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from sumgate.harness.basics.errors import InputError
 from sumgate.harness.datasets.columns import (
     RECORDED_NAMES,
     SUMMARIZED_NAMES,
@@ -14,7 +15,6 @@ from sumgate.harness.datasets.columns import (
 from sumgate.harness.datasets.fields import SeenIds, document_from, given_id, ids_of, text_of
 from sumgate.harness.datasets.formats import read_rows
 from sumgate.harness.datasets.rows import Row
-from sumgate.harness.errors import InputError
 from sumgate.harness.records.documents import Document
 
 

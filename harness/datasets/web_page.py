@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from sumgate.harness.basics.extras import require_extra
+from sumgate.harness.basics.files import read_text
 from sumgate.harness.datasets.limits import MAX_MARKUP_BYTES, check_size
 from sumgate.harness.datasets.prose import CELL_SEPARATOR, Block, Prose, outlined
-from sumgate.harness.extras import require_extra
-from sumgate.harness.files import read_text
 
 if TYPE_CHECKING:
     from selectolax.lexbor import LexborNode

@@ -5,6 +5,7 @@ from collections.abc import Collection
 from pathlib import Path
 from zipfile import ZipFile
 
+from sumgate.harness.basics.errors import InputError
 from sumgate.harness.datasets.extra_files import opened
 from sumgate.harness.datasets.limits import MAX_CELLS, check_archive, check_unpacked_size
 from sumgate.harness.datasets.rows import Row
@@ -15,7 +16,6 @@ from sumgate.harness.datasets.tables import (
     find_header,
     table_rows,
 )
-from sumgate.harness.errors import InputError
 
 _FILLED_CELL = re.compile(rb"""<(?:\w+:)?c\s[^<>]*?\br=["']([A-Z]+)(\d+)["'][^<>]*+(?<!/)>""")
 _SHARED_STRING_END = re.compile(rb"</(?:\w+:)?si>|<(?:\w+:)?si/>")

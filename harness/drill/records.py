@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from sumgate.harness.records.base import Record
+from sumgate.harness.basics.record import Record
 from sumgate.harness.records.rules import Rule
 
 TrialOutcome = Literal["caught", "missed", "passed", "false alarm", "not applicable"]

@@ -5,21 +5,22 @@ from dataclasses import replace
 from datetime import UTC, datetime
 from importlib import metadata
 
+from sumgate.harness.basics.errors import InputError, MeasurementError
+from sumgate.harness.basics.progress import say, some_of
 from sumgate.harness.drill.changes import CHANGES, Change, apply
 from sumgate.harness.drill.records import Drill, SummarizerDrill, Trial, TrialOutcome
-from sumgate.harness.drill.suggestions import spare_rulers, suggest
-from sumgate.harness.errors import InputError, MeasurementError
-from sumgate.harness.gate.baselines import Chosen
+from sumgate.harness.drill.suggestions import spare_scorers, suggest
+from sumgate.harness.execution.runtime import Runtime
 from sumgate.harness.gate.evaluate import evaluate
 from sumgate.harness.gate.pairing import pairing_notices
-from sumgate.harness.progress import say, some_of
 from sumgate.harness.records.baselines import Baseline
-from sumgate.harness.records.runs import Reference, Run
+from sumgate.harness.records.runs import Pairing, Run
 from sumgate.harness.records.scores import Result
-from sumgate.harness.runner.preflight import pair_with_baseline, require_ready
+from sumgate.harness.runner.comparing import Rescoring, pair_with_baseline, with_paired_scores
+from sumgate.harness.runner.preflight import require_ready
 from sumgate.harness.runner.preparing import prepare_for
 from sumgate.harness.runner.scoring import Scoring
-from sumgate.harness.runtime import Runtime
+from sumgate.harness.storage.choosing import Chosen
 from sumgate.harness.suites.loaded import LoadedSuite
 
 
@@ -45,10 +46,10 @@ def _require_drillable(suite: LoadedSuite, chosen: Chosen) -> Baseline:
 def _require_scored(results: Sequence[Result], gated: Sequence[str]) -> None:
     """A judge's outage is neither a catch nor a miss."""
     for result in results:
-        for score in (score for score in gated if score in result.errors):
+        for score, cause in ((s, cause) for s in gated if (cause := result.of(s).error)):
             raise MeasurementError(
                 f"The drill stopped: {score} could not be obtained for {result.document}: "
-                f"{result.errors[score].rstrip('.')}. Fix that, and drill again."
+                f"{cause.rstrip('.')}. Fix that, and drill again."
             )
 
 
@@ -61,30 +62,31 @@ async def drill_suite(suite: LoadedSuite, chosen: Chosen) -> Drill:
         await require_ready(replace(suite, summarizers={}), documents, runtime)
         paired = pair_with_baseline(suite, chosen, documents, from_git=False, lenient=False)
         judged, infos = await prepare_for(suite, documents, baseline, runtime)
-        rulers = [*suite.rulers, *spare_rulers(suite.score_names)]
-        scoring = Scoring(rulers, judged, runtime)
-        references: dict[str, Reference] = {}
-        for name, reference in paired.items():
-            anchor = reference.anchor and await scoring.rescore(reference.anchor, infos)
-            accepted = await scoring.rescore(reference.baseline, infos)
-            _require_scored([*accepted.results, *(anchor.results if anchor else ())], [*suite.gate])
-            references[name] = Reference(baseline=accepted, anchor=anchor)
+        scorers = [*suite.scorers, *spare_scorers(suite.scores)]
+        scoring = Scoring(scorers, judged, runtime)
+        rescoring, pairings = Rescoring(scoring, infos), dict[str, Pairing]()
+        for name, pairing in paired.items():
+            again = await rescoring.of(pairing, ())
+            for snapshot in filter(None, (again.baseline, again.anchor)):
+                _require_scored(snapshot.results, [*suite.gate])
+            pairings[name] = Pairing(baseline=again.baseline, anchor=again.anchor)
         undamaged = Run(
             suite=suite.name,
             created=datetime.now(UTC),
             version=metadata.version("sumgate"),
             gate=suite.gate,
-            scores={name: info for ruler in rulers for name, info in ruler.infos.items()},
-            summarizers={name: each.baseline.settings for name, each in references.items()},
+            scores={name: info for scorer in scorers for name, info in scorer.infos.items()},
+            summarizers={name: each.baseline.settings for name, each in pairings.items()},
             documents=infos,
-            results=tuple(row for each in references.values() for row in each.baseline.results),
-            references=references,
+            results=tuple(row for each in pairings.values() for row in each.baseline.results),
+            pairings=pairings,
         )
+        undamaged = await with_paired_scores(undamaged, scoring)
         drilling = _Drilling(evaluate(undamaged), scoring, {d.id: d.text for d in documents})
         return Drill(
             suite=suite.name,
             notices=tuple(pairing_notices(paired)),
-            summarizers=tuple([await drilling.of(name) for name in references]),
+            summarizers=tuple([await drilling.of(name) for name in pairings]),
         )
 
 
@@ -112,11 +114,13 @@ class _Drilling:
         changed = apply(change, own, self._sources)
         say(f"Drill {change.name} on {name}: {len(changed):,} of {len(own):,} summaries changed")
         scored = await self._scoring.score(list(changed.values()))
-        _require_scored(scored, [*run.gate])
         for at, result in zip(changed, scored, strict=True):
             own[at] = result
         others = [result for result in run.results if result.summarizer != name]
-        return evaluate(run.model_copy(update={"results": (*others, *own)})), len(changed)
+        run = run.model_copy(update={"results": (*others, *own)})
+        run = await with_paired_scores(run, self._scoring)
+        _require_scored(run.results, [*run.gate])
+        return evaluate(run), len(changed)
 
     async def of(self, name: str) -> SummarizerDrill:
         runs = {change: await self._run_with(change, name) for change in CHANGES}

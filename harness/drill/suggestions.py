@@ -8,20 +8,20 @@ from sumgate.harness.drill.changes import Change
 from sumgate.harness.drill.records import Suggestion
 from sumgate.harness.gate.drops import Paired
 from sumgate.harness.gate.evaluate import evaluate
-from sumgate.harness.gate.series import BAD_OUTPUT_INFO, Series
-from sumgate.harness.metrics.base import Ruler
+from sumgate.harness.metrics.base import Scorer
 from sumgate.harness.metrics.entities import NumberPrecision
 from sumgate.harness.metrics.rouge import Rouge1, RougeL
 from sumgate.harness.metrics.surface import Repetition
 from sumgate.harness.records.rules import BAD_OUTPUT_RULE, Rule
 from sumgate.harness.records.runs import Run
+from sumgate.harness.records.series import BAD_OUTPUT_INFO, Series
 
 # A drill has no noise, so any limit would do here. One for a smaller move would not in real runs.
 _LEAST_MOVE = 0.02
 _LEAST_SHORTENING = 0.1
 
 
-def spare_rulers(measured: Collection[str]) -> list[Ruler]:
+def spare_scorers(measured: Collection[str]) -> list[Scorer]:
     """Scores that need no model and that the suite lacks, so that rules on them can be tried."""
     offered = [
         (NumberPrecision(), ["number_precision"]),
@@ -29,8 +29,8 @@ def spare_rulers(measured: Collection[str]) -> list[Ruler]:
         (Rouge1(), ["rouge1_recall", "rouge1_precision"]),
         (RougeL(), ["rouge_l"]),
     ]
-    rulers = [Ruler(m, tuple(n for n in names if n not in measured)) for m, names in offered]
-    return [ruler for ruler in rulers if ruler.names]
+    scorers = [Scorer(m, tuple(n for n in names if n not in measured)) for m, names in offered]
+    return [scorer for scorer in scorers if scorer.names]
 
 
 def _rounded_down(value: float) -> float:
@@ -41,7 +41,9 @@ def _rounded_down(value: float) -> float:
 
 def _halfway_rule(score: str, name: str, undamaged: Run, damaged: Run) -> Rule | None:
     info = undamaged.scores.get(score, BAD_OUTPUT_INFO)
-    paired = Paired(*(Series.of(score, info, run.results_of(name)) for run in (undamaged, damaged)))
+    before_and_after = (run.results_of(name) for run in (undamaged, damaged))
+    was, now = (Series.of(score, info, rows) for rows in before_and_after)
+    paired = Paired(was, now)
     if not paired.drops:
         return None
     before, drop = fmean(paired.before.means.values()), fmean(paired.drops.values())

@@ -1,35 +1,45 @@
 """Turns a run into the next baseline."""
 
+from collections.abc import Iterable
+from dataclasses import replace
 from datetime import UTC, datetime
 
-from sumgate.harness.errors import InputError, MeasurementError, SumgateError
+from sumgate.harness.basics.errors import InputError, MeasurementError, SumgateError
 from sumgate.harness.records.baselines import Acceptance, Baseline
-from sumgate.harness.records.runs import Reference, Run, Snapshot
+from sumgate.harness.records.rules import Check
+from sumgate.harness.records.runs import Pairing, Run, Snapshot
+from sumgate.harness.records.scores import Measurement
 
 
 class FailingRunError(SumgateError):
     exit_code = 1
 
 
+def can_be_accepted(checks: Iterable[Check]) -> bool:
+    """Whether a new baseline would settle one of the failures."""
+    return any("baseline" in check.fails_on for check in checks)
+
+
 def _lean(snapshot: Snapshot) -> Snapshot:
-    """Without steps and evidence, which quote the documents at length."""
-    results = [
-        result.model_copy(
-            update={
-                "steps": (),
-                "statements": tuple(
-                    verdict.model_copy(update={"evidence": ""}) for verdict in result.statements
-                ),
-                "facts": tuple(v.model_copy(update={"lost_at": None}) for v in result.facts),
-            }
+    """Without steps and evidence, which quote the documents at length. Their spans stay."""
+
+    def lean(measurement: Measurement) -> Measurement:
+        bare = {"evidence": "", "lost_at": None}
+        return replace(
+            measurement, items=tuple(i.model_copy(update=bare) for i in measurement.items)
         )
-        for result in snapshot.results
+
+    results = [
+        row.model_copy(
+            update={"steps": (), "measurements": {n: lean(m) for n, m in row.measurements.items()}}
+        )
+        for row in snapshot.results
     ]
     return snapshot.model_copy(update={"results": tuple(results)})
 
 
 def _extended(old: Snapshot, new: Snapshot) -> Snapshot:
-    """The old rows, which the run has put on its own ruler, and the new documents' rows."""
+    """The old rows, which the run has scored as it does its own, and the new documents' rows."""
     added = tuple(result for result in new.results if result.document not in old.documents)
     return new.model_copy(update={"settings": old.settings, "results": old.results + added})
 
@@ -57,7 +67,7 @@ def _require_acceptable(run: Run, old: Baseline | None, reason: str | None, only
             "about it. Accept a new run, without --from, or replace all of it with a --reason."
         )
     for check in () if reason else run.checks:
-        if check.outcome == "fail" and not (only_new and check.summarizer in run.references):
+        if check.outcome == "fail" and not (only_new and check.summarizer in run.pairings):
             raise FailingRunError(
                 f"The run fails, so it was not accepted. {check.summarizer}: {check.reasons[0]} "
                 'To accept it all the same, say why: --reason "..."'
@@ -69,12 +79,12 @@ def _outcomes(snapshot: Snapshot) -> list[object]:
 
 
 def _next_pair(
-    now: Snapshot, reference: Reference | None, *, moves_anchor: bool, only_new: bool
+    now: Snapshot, pairing: Pairing | None, *, moves_anchor: bool, only_new: bool
 ) -> tuple[Snapshot, Snapshot | None]:
-    if reference is None or (moves_anchor and not only_new):
+    if pairing is None or (moves_anchor and not only_new):
         return now, None
-    baseline = _extended(reference.baseline, now) if only_new else now
-    anchor = _extended(reference.anchor or reference.baseline, now)
+    baseline = _extended(pairing.baseline, now) if only_new else now
+    anchor = _extended(pairing.anchor or pairing.baseline, now)
     same = _outcomes(anchor) == _outcomes(baseline)
     return baseline, None if same else anchor
 
@@ -87,9 +97,9 @@ def next_baseline(
     _require_acceptable(run, old, reason, only_new)
     summarizers, anchors = {}, {}
     for name in run.summarizers:
-        reference = run.references.get(name) if old else None
+        pairing = run.pairings.get(name) if old else None
         baseline, anchor = _next_pair(
-            run.snapshot(name), reference, moves_anchor=bool(reason), only_new=only_new
+            run.snapshot(name), pairing, moves_anchor=bool(reason), only_new=only_new
         )
         summarizers[name] = _lean(baseline)
         if anchor:

@@ -4,10 +4,11 @@ from collections import Counter
 from collections.abc import Iterator
 from statistics import fmean
 
-from sumgate.harness.gate.series import MOST_TURNED_NULL, ROUNDING, Finding, Series, number
-from sumgate.harness.progress import plural
+from sumgate.harness.basics.progress import plural
+from sumgate.harness.gate.findings import MOST_TURNED_NULL, Finding
 from sumgate.harness.records.rules import BAD_OUTPUT_RULE, Rule
 from sumgate.harness.records.scores import ENGLISH_ONLY
+from sumgate.harness.records.series import ROUNDING, Series, number
 from sumgate.harness.records.summaries import BAD_OUTPUTS
 
 
@@ -20,19 +21,21 @@ def check_obtained(series: Series, *, gated: bool) -> Iterator[Finding]:
         yield Finding("error", reason, tuple(series.errors))
     elif gated and not series.values:
         rows = (row for rows in series.results.values() for row in rows)
-        why = next((row.reasons.get(series.score) for row in rows), None) or "none has its tags"
+        why = next((row.of(series.score).reason for row in rows), None) or "none has its tags"
         yield Finding("error", f"{series.score} applies to no document: {why.rstrip('.')}.")
 
 
 def check_readable(series: Series) -> Iterator[Finding]:
     """Summaries that switch to a language that the score cannot read must not just drop out."""
     reasons = (
-        row.reasons.get(series.score, "") for rows in series.results.values() for row in rows
+        row.of(series.score).reason or "" for rows in series.results.values() for row in rows
     )
     unread = [reason for reason in reasons if ENGLISH_ONLY in reason]
     if len(unread) > MOST_TURNED_NULL * sum(map(len, series.results.values())) + ROUNDING:
         count = plural(len(unread), "summary", "summaries")
-        yield Finding("inconclusive", f"{series.score} says nothing of {count}: {unread[0]}")
+        yield Finding(
+            "inconclusive", f"{series.score} says nothing of {count}: {unread[0]}", (), "bound"
+        )
 
 
 def _describe_mean(series: Series, mean: float) -> str:
@@ -50,7 +53,7 @@ def check_bounds(series: Series, rule: Rule, dropped: tuple[str, ...]) -> Iterat
         if limit is not None and means and sign * (limit - fmean(means.values())) > ROUNDING:
             reason = f"{_describe_mean(series, fmean(means.values()))}, {side} {name} {limit:g}."
             blamed = dropped if sign == series.sign else ()
-            yield Finding("fail", reason, blamed or _beyond(series.means, limit, sign))
+            yield Finding("fail", reason, blamed or _beyond(series.means, limit, sign), "bound")
         limit = getattr(rule, f"each_{name}")
         if limit is not None:
             pick = min if sign > 0 else max
@@ -60,7 +63,7 @@ def check_bounds(series: Series, rule: Rule, dropped: tuple[str, ...]) -> Iterat
                     f"{series.score} is {side} each_{name} {limit:g} in "
                     f"{plural(len(broken), 'document')}, and reaches {number(worst[broken[0]])}."
                 )
-                yield Finding("fail", reason, broken)
+                yield Finding("fail", reason, broken, "bound")
 
 
 def _beyond(values: dict[str, float], limit: float, sign: int) -> tuple[str, ...]:

@@ -1,12 +1,11 @@
 """Which checks a suite has. They are known before it runs, so that pytest can list them."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from sumgate.harness.records.rules import BAD_OUTPUT_RULE, LIMITS, Check, Rule
-from sumgate.harness.records.scores import FACT_SCORES
+from sumgate.harness.records.scores import ScoreInfo
 
 MEASURED = "measured"
-REQUIRED_FACTS = "required_facts"
 _DEFAULT_BAD_OUTPUTS = Rule(max=0.02)
 
 
@@ -22,16 +21,34 @@ def _names(score: str, rules: Sequence[Rule]) -> list[str]:
     return [f"{score}[{label}]" if label else score for label in labels]
 
 
-def _applied_to(summarizer: str, rule: Rule) -> Rule | None:
+def _applied_to(summarizer: str, rule: Rule, info: ScoreInfo | None) -> Rule | None:
     """A summarizer is not compared with itself, but the rule's bounds hold for it too."""
     if rule.against != summarizer:
         return rule
+    if info and info.paired:
+        return None
     bounds = rule.model_copy(update=dict.fromkeys(("max_drop", "tolerance", "against")))
     return bounds if any(getattr(bounds, limit) is not None for limit in LIMITS) else None
 
 
+def items_behind(score: str, scores: Mapping[str, ScoreInfo]) -> str:
+    """The score that holds the items from which this one is worked out."""
+    return (score in scores and scores[score].part_of) or score
+
+
+def compares_with_baseline(
+    gate: Mapping[str, Sequence[Rule]], scores: Mapping[str, ScoreInfo]
+) -> bool:
+    """A paired score needs another side even for a bound."""
+    return any(
+        rule.needs_baseline or (score in scores and scores[score].paired and not rule.against)
+        for score, rules in gate.items()
+        for rule in rules
+    )
+
+
 def list_checks(
-    summarizers: Iterable[str], gate: Mapping[str, Sequence[Rule]], scores: Collection[str]
+    summarizers: Iterable[str], gate: Mapping[str, Sequence[Rule]], scores: Mapping[str, ScoreInfo]
 ) -> list[Check]:
     """Without a gate, a summarizer's one check is that everything could be measured."""
     rules = {**gate, BAD_OUTPUT_RULE: gate.get(BAD_OUTPUT_RULE, [_DEFAULT_BAD_OUTPUTS])}
@@ -46,11 +63,13 @@ def list_checks(
             Check(summarizer=summarizer, name=name, score=score, rule=applied)
             for score, listed in rules.items()
             for name, rule in zip(_names(score, listed), listed, strict=True)
-            if (applied := _applied_to(summarizer, rule))
+            if (applied := _applied_to(summarizer, rule, scores.get(score)))
         ]
-        if "fact_recall" in scores and not any(check.score in FACT_SCORES for check in own):
-            own += [
-                Check(summarizer=summarizer, name=REQUIRED_FACTS, score="fact_recall", rule=None)
-            ]
+        watched = {items_behind(check.score, scores) for check in own}
+        own += [
+            Check(summarizer=summarizer, name=f"required_{info.item}s", score=score, rule=None)
+            for score, info in scores.items()
+            if info.of_facts and score not in watched
+        ]
         checks += own
     return checks

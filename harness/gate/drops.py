@@ -1,17 +1,18 @@
 """`max_drop`: a score compared document by document with another side."""
 
 import math
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
 from statistics import fmean
 
 import numpy as np
 
-from sumgate.harness.gate.series import MOST_TURNED_NULL, ROUNDING, Finding, Series, number
-from sumgate.harness.progress import plural
+from sumgate.harness.basics.progress import plural
+from sumgate.harness.gate.findings import MOST_TURNED_NULL, Finding
 from sumgate.harness.records.redaction import REDACTED
 from sumgate.harness.records.rules import Comparison, Rule
+from sumgate.harness.records.series import ROUNDING, Series, by_unit, number
 
 ALPHA = 0.05
 FEWEST_DOCUMENTS = 20
@@ -21,6 +22,8 @@ FEWEST_DOCUMENTS = 20
 class Paired:
     before: Series
     after: Series
+    units: Mapping[str, str] = field(default_factory=dict)
+    """Each document's family. Means and tests are over families."""
 
     def _drops(self, after: dict[str, float]) -> dict[str, float]:
         return {
@@ -32,6 +35,15 @@ class Paired:
     @cached_property
     def drops(self) -> dict[str, float]:
         return self._drops(self.after.means)
+
+    @cached_property
+    def unit_drops(self) -> dict[str, float]:
+        return by_unit(self.drops, self.units)
+
+    def _mean(self, series: Series) -> float:
+        return fmean(
+            by_unit({name: series.means[name] for name in self.drops}, self.units).values()
+        )
 
     @property
     def complete(self) -> bool:
@@ -46,7 +58,7 @@ class Paired:
     def least_drop(self) -> float | None:
         """The mean drop, were each missing row as good as it can be. None if that is unknown."""
         best = self.after.extreme(high=self.after.info.higher_is_better)
-        drops = self._drops(best or {})
+        drops = by_unit(self._drops(best or {}), self.units)
         return fmean(drops.values()) if drops and not self.before.errors else None
 
     @property
@@ -59,12 +71,12 @@ class Paired:
         )
 
     def comparison(self, p: float | None, anchor_drop: float | None) -> Comparison:
-        drops = np.array(list(self.drops.values()))
+        drops = np.array(list(self.unit_drops.values()))
         drop, reach = float(drops.mean()), margin(drops.tolist())
         return Comparison(
             documents=len(drops),
-            before=fmean(self.before.means[document] for document in self.drops),
-            after=fmean(self.after.means[document] for document in self.drops),
+            before=self._mean(self.before),
+            after=self._mean(self.after),
             drop=drop,
             drop_low=None if reach is None else drop - reach,
             drop_high=None if reach is None else drop + reach,
@@ -94,7 +106,7 @@ def check_turned_null(paired: Paired) -> Iterator[Finding]:
         if document in before.means and document not in after.means and document not in after.errors
     ]
     if len(turned) > MOST_TURNED_NULL * len(shared) + ROUNDING:
-        why = after.results[turned[0]][0].reasons.get(after.score, "it has no value").rstrip(".")
+        why = (after.results[turned[0]][0].of(after.score).reason or "it has no value").rstrip(".")
         count = f"{len(turned):,} of {plural(len(shared), 'document')}"
         yield Finding("fail", f"{after.score} no longer applies to {count}: {why}.", tuple(turned))
 
@@ -134,4 +146,6 @@ def check_evidence(paired: Paired, found: Comparison, rule: Rule, since: str) ->
             f"A drop of {limit:g} in {score} cannot be ruled out on "
             f"{plural(found.documents, 'document')}: a comparison needs {FEWEST_DOCUMENTS}."
         )
+        if found.documents < len(paired.drops):
+            reason += " Copies and rearrangements of one text count once."
         yield Finding("inconclusive", reason, paired.worst)

@@ -1,19 +1,20 @@
 """The verdict, as a pure function of a run record."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from statistics import fmean
 
 import numpy as np
 
+from sumgate.harness.basics.progress import plural
 from sumgate.harness.gate.bounds import check_bounds, check_obtained, check_readable
-from sumgate.harness.gate.checks import MEASURED, REQUIRED_FACTS, list_checks
+from sumgate.harness.gate.checks import MEASURED, items_behind, list_checks
 from sumgate.harness.gate.drops import Paired, check_evidence, check_mean_drop, check_turned_null
-from sumgate.harness.gate.losses import COLLAPSING_SCORES, check_collapses, check_required
-from sumgate.harness.gate.series import BAD_OUTPUT_INFO, Finding, Series
-from sumgate.harness.progress import plural
+from sumgate.harness.gate.findings import Finding
+from sumgate.harness.gate.losses import can_collapse, check_collapses, check_required
 from sumgate.harness.records.rules import BY_SEVERITY, Check, Comparison, Outcome
-from sumgate.harness.records.runs import Run, by_document
-from sumgate.harness.records.scores import FACT_SCORES, Result
+from sumgate.harness.records.runs import Run, Side, by_document, side_of
+from sumgate.harness.records.scores import Result
+from sumgate.harness.records.series import BAD_OUTPUT_INFO, Series
 from sumgate.harness.stats.signflip import sign_flip_p_values
 
 WORST_SHOWN = 3
@@ -22,17 +23,20 @@ WORST_SHOWN = 3
 class _Case:
     """One check, with the series that it looks at."""
 
-    def __init__(self, run: Run, check: Check) -> None:
+    def __init__(self, run: Run, check: Check, units: Mapping[str, str]) -> None:
         self.run, self.check, self.rule = run, check, check.rule
-        self.results = run.results_of(check.summarizer)
+        self.side, self._units = side_of(check.rule), units
+        self.before, self.results = run.sides(check.summarizer, self.side)
         self.series = self._series(self.results)
-        self.paired = Paired(self._series(run.compared_with(check)), self.series)
-        self.since = (self.rule and self.rule.against) or "the baseline"
-        reference = run.references.get(check.summarizer)
-        anchor = reference and self.rule and self.rule.needs_baseline and reference.anchor
-        self.anchored = Paired(self._series(anchor.results), self.series) if anchor else None
+        self.paired = Paired(self._series(self.before), self.series, units)
+        self.since = self.side.against or "the baseline"
         self.compares = self.rule is not None and self.rule.max_drop is not None
-        self.may_collapse = bool(self.rule and check.score in COLLAPSING_SCORES)
+        self.may_collapse = self.rule is not None and can_collapse(self.paired.before)
+        self.anchored = self._against_anchor() if self.rule and self.rule.needs_baseline else None
+
+    def _against_anchor(self) -> Paired | None:
+        before, after = self.run.sides(self.check.summarizer, Side(anchor=True))
+        return Paired(self._series(before), self._series(after), self._units) if before else None
 
     def _series(self, results: Iterable[Result], score: str | None = None) -> Series:
         score, rule, documents = score or self.check.score, self.rule, self.run.documents
@@ -50,12 +54,15 @@ class _Case:
         return self.paired.comparison(p, self.anchored.least_drop if self.anchored else None)
 
     def findings(self, comparison: Comparison | None, collapse_checks: int) -> Iterator[Finding]:
-        if self.check.name == REQUIRED_FACTS:
+        if self.rule is None and self.check.name != MEASURED:
             required = {
                 d for d, i in self.run.documents.items() if any(f.required for f in i.facts)
             }
             rows = (result for result in self.results if result.document in required)
             yield from check_obtained(self._series(rows), gated=False)
+            return
+        if self.series.info.paired and not self.before:
+            yield Finding("inconclusive", f"No document can be compared with {self.since} yet.")
             return
         yield from check_obtained(self.series, gated=self.rule is not None)
         if self.check.name == MEASURED and not self.series.errors:
@@ -86,24 +93,26 @@ class _Case:
             yield Finding("inconclusive", f"No document can be compared with {self.since} yet.")
 
     def required_findings(self) -> Iterator[Finding]:
-        reference = self.run.references.get(self.check.summarizer)
-        before = reference.baseline.results if reference else self.run.compared_with(self.check)
-        return check_required(by_document(before), by_document(self.results), self.run.documents)
+        run, name = self.run, self.check.summarizer
+        before, after = run.sides(name, Side() if name in run.pairings else self.side)
+        score = items_behind(self.check.score, run.scores)
+        return check_required(by_document(before), by_document(after), score, run.scores[score])
 
 
-def _p_values(cases: list[_Case], documents: Iterable[str]) -> dict[str, float]:
+def _p_values(cases: list[_Case], units: Iterable[str]) -> dict[str, float]:
     tested = [case for case in cases if case.testable]
-    drops = [[case.paired.drops.get(document, 0) for case in tested] for document in documents]
+    drops = [[case.paired.unit_drops.get(unit, 0) for case in tested] for unit in units]
     p_values = sign_flip_p_values(np.array(drops, dtype=np.float64))
     return {case.check.id: float(p) for case, p in zip(tested, p_values, strict=True)}
 
 
-def _keepers_of_required_facts(checks: list[Check]) -> set[str]:
-    """Each summarizer's first rule on facts also answers for its required facts, in every slice."""
-    first: dict[str, str] = {}
+def _keepers_of_required_items(checks: list[Check], run: Run) -> set[str]:
+    """A summarizer's first rule on some items also answers for the required ones, in any slice."""
+    first: dict[tuple[str, str], str] = {}
     for check in sorted(checks, key=lambda c: bool(c.rule and (c.rule.tags or c.rule.against))):
-        if check.score in FACT_SCORES:
-            first.setdefault(check.summarizer, check.id)
+        score = items_behind(check.score, run.scores)
+        if score in run.scores and run.scores[score].expected:
+            first.setdefault((check.summarizer, score), check.id)
     return set(first.values())
 
 
@@ -121,13 +130,16 @@ def _concluded(case: _Case, findings: list[Finding], comparison: Comparison | No
         outcome, reasons[0] = "fail", f"Inconclusive, which strict mode fails. {reasons[0]}"
     # Every finding gets its worst document shown before any gets its second.
     ranked = [d for at in range(WORST_SHOWN) for f in findings for d in f.documents[at : at + 1]]
-    means = case.series.means
+    means, other = case.series.means, "summarizer" if case.side.against else "baseline"
+    causes = (found for found in findings if found.outcome == findings[0].outcome)
+    short_of = ("bound" if found.held_to == "bound" else other for found in causes)
     return case.check.model_copy(
         update={
             "outcome": outcome,
             "reasons": tuple(reasons),
             "mean": fmean(means.values()) if means and not case.series.errors else None,
             "comparison": comparison,
+            "fails_on": tuple(dict.fromkeys(short_of)) if outcome == "fail" else (),
             "worst": tuple(dict.fromkeys(ranked))[:WORST_SHOWN],
         }
     )
@@ -144,7 +156,9 @@ def _reason(run: Run, checks: list[Check], verdict: Outcome) -> str:
     documents = plural(len(run.documents), "document")
     if not run.gate:
         return f"Everything was measured on {documents}. The suite has no gate."
-    if partly := sorted({score for r in run.results for score in r.reasons if score in run.gate}):
+    if partly := sorted(
+        {score for score in run.gate for row in run.results if row.of(score).reason}
+    ):
         return f"Every rule holds on {documents} (some have no {' or '.join(partly)})."
     return f"Every rule holds on {documents}."
 
@@ -152,8 +166,10 @@ def _reason(run: Run, checks: list[Check], verdict: Outcome) -> str:
 def evaluate(run: Run) -> Run:
     """The run with its checks, its verdict and the reason for it."""
     listed = list_checks(run.summarizers, run.gate, run.scores)
-    cases = [_Case(run, check) for check in listed]
-    p_values, keepers = _p_values(cases, run.documents), _keepers_of_required_facts(listed)
+    units = run.units
+    cases = [_Case(run, check, units) for check in listed]
+    p_values = _p_values(cases, dict.fromkeys(units.values()))
+    keepers = _keepers_of_required_items(listed, run)
     collapse_checks = sum(case.may_collapse for case in cases)
     checks = []
     for case in cases:

@@ -1,16 +1,15 @@
-"""Losses that a mean hides: documents that lose everything, and required facts."""
+"""Losses that a mean hides: documents that lose everything, and required items."""
 
-import math
 from collections.abc import Iterator, Mapping, Sequence
 from statistics import fmean
 
+from sumgate.harness.basics.progress import plural
 from sumgate.harness.gate.drops import Paired
-from sumgate.harness.gate.series import ROUNDING, Finding, Series
-from sumgate.harness.progress import plural
-from sumgate.harness.records.runs import DocumentInfo
-from sumgate.harness.records.scores import Result
+from sumgate.harness.gate.findings import Finding
+from sumgate.harness.records.changes import item_changes
+from sumgate.harness.records.scores import Result, ScoreInfo
+from sumgate.harness.records.series import ROUNDING, Series
 
-COLLAPSING_SCORES = ("fact_recall", "faithfulness")
 _FEWEST_ITEMS = 3
 _FEWEST_DOCUMENTS = 2
 _SHARE_OF_DOCUMENTS = 0.05
@@ -21,8 +20,14 @@ _CHANCE = 0.001
 
 def _items_kept(series: Series, document: str) -> float:
     rows = series.results[document]
-    lists = (row.facts if series.score == "fact_recall" else row.statements for row in rows)
-    return fmean(sum(verdict.supported for verdict in verdicts) for verdicts in lists)
+    return fmean(sum(item.holds for item in row.of(series.score).items) for row in rows)
+
+
+def can_collapse(series: Series) -> bool:
+    """Whether the score lists the items that hold, so that it is known how many were at stake."""
+    rows = (row for own in series.results.values() for row in own)
+    listed = any(item.holds for row in rows for item in row.of(series.score).items)
+    return listed and series.info.higher_is_better
 
 
 def _collapsed(before: Series, after: Series, documents: Sequence[str]) -> list[str]:
@@ -36,11 +41,11 @@ def _collapsed(before: Series, after: Series, documents: Sequence[str]) -> list[
 def _churn(before: Series, after: Series, documents: Sequence[str]) -> float:
     """The share of the facts kept before that are missing now."""
     kept = [
-        now.supported
+        now.holds
         for document in documents
         for old, new in zip(before.results[document], after.results[document], strict=False)
-        for was, now in zip(old.facts, new.facts, strict=False)
-        if was.supported
+        for was, now in zip(old.of(before.score).items, new.of(after.score).items, strict=False)
+        if was.holds
     ]
     return 1 - fmean(kept) if kept else 0
 
@@ -52,7 +57,7 @@ def _expected_by_chance(paired: Paired, documents: list[str], collapsed: list[st
     are not matched by gains are never excused.
     """
     before, after = paired.before, paired.after
-    if after.score != "fact_recall":
+    if not after.info.expected:
         return 0
     others = sorted(set(documents) - set(collapsed))
     churn = min(_churn(before, after, others), _churn(after, before, others))
@@ -80,28 +85,19 @@ def check_collapses(paired: Paired, among: int) -> Iterator[Finding]:
     yield Finding("fail", reason, tuple(sorted(collapsed, key=lambda d: -paired.drops[d])))
 
 
-def kept_shares(rows: Sequence[Result]) -> dict[str, float]:
-    """For each fact, the share of a document's samples that keep it."""
-    votes: dict[str, list[bool]] = {}
-    for verdict in (verdict for row in rows for verdict in row.facts):
-        votes.setdefault(verdict.statement, []).append(verdict.supported)
-    return {fact: fmean(kept) for fact, kept in votes.items()}
-
-
 def check_required(
     before: Mapping[str, list[Result]],
     after: Mapping[str, list[Result]],
-    documents: Mapping[str, DocumentInfo],
+    score: str,
+    info: ScoreInfo,
 ) -> Iterator[Finding]:
-    """A fact is newly lost when most samples kept it before, and half of them or more lack it."""
-    lost: list[str] = []
-    for document in (name for name in after if name in before):
-        was, rows = kept_shares(before[document]), after[document]
-        for fact in (fact for fact in documents[document].facts if fact.required):
-            verdicts = (v for row in rows for v in row.facts if v.statement == fact.text)
-            lacking = sum(not verdict.supported for verdict in verdicts)
-            if was.get(fact.text, 0) > 0.5 and lacking >= math.ceil(len(rows) / 2):
-                lost.append(document)
+    lost = [
+        document
+        for document, rows in after.items()
+        if document in before and any(item.required for row in rows for item in row.of(score).items)
+        for change in item_changes(before[document], rows, score, expected=True)
+        if change.breaks_requirement
+    ]
     if lost:
-        facts = plural(len(lost), "required fact is", "required facts are")
-        yield Finding("fail", f"{facts} newly lost.", tuple(dict.fromkeys(lost)))
+        count = plural(len(lost), f"required {info.item} is", f"required {info.item}s are")
+        yield Finding("fail", f"{count} newly lost.", tuple(dict.fromkeys(lost)))

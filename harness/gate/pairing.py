@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping
 
-from sumgate.harness.errors import InputError
-from sumgate.harness.gate.evaluate import evaluate
-from sumgate.harness.progress import plural, some_of
-from sumgate.harness.records.runs import DocumentHashes, Reference, Run, Snapshot
+from sumgate.harness.basics.errors import InputError
+from sumgate.harness.basics.progress import plural, some_of
+from sumgate.harness.gate.checks import compares_with_baseline
+from sumgate.harness.records.runs import DocumentHashes, Pairing, Run, Snapshot, new_run_id
 
 LEAST_PAIRED_SHARE = 0.8
 
@@ -17,10 +17,10 @@ def keeping(snapshot: Snapshot, contents: Mapping[str, str]) -> Snapshot:
     return snapshot.model_copy(update={"documents": kept, "results": results})
 
 
-def pair(baseline: Snapshot, anchor: Snapshot | None, contents: Mapping[str, str]) -> Reference:
+def pair(baseline: Snapshot, anchor: Snapshot | None, contents: Mapping[str, str]) -> Pairing:
     """`contents` maps the id of each of today's documents to its content hash."""
     known, paired = baseline.documents, keeping(baseline, contents)
-    return Reference(
+    return Pairing(
         baseline=paired,
         anchor=keeping(anchor, contents) if anchor else None,
         new=tuple(name for name in contents if name not in known),
@@ -29,44 +29,46 @@ def pair(baseline: Snapshot, anchor: Snapshot | None, contents: Mapping[str, str
     )
 
 
-def describe_unpaired(reference: Reference) -> str:
-    kinds = {"new": reference.new, "changed": reference.changed, "removed": reference.removed}
+def describe_unpaired(pairing: Pairing) -> str:
+    kinds = {"new": pairing.new, "changed": pairing.changed, "removed": pairing.removed}
     return "; ".join(f"{kind}: {some_of(names)}" for kind, names in kinds.items() if names)
 
 
-def require_pairing(reference: Reference, where: str, fix: str) -> None:
-    paired = len(reference.baseline.documents)
-    total = paired + len(reference.changed) + len(reference.removed)
+def require_pairing(pairing: Pairing, where: str, fix: str) -> None:
+    paired = len(pairing.baseline.documents)
+    total = paired + len(pairing.changed) + len(pairing.removed)
     if paired < LEAST_PAIRED_SHARE * total - 1e-9:
         raise InputError(
             f"Only {paired:,} of the {plural(total, 'document')} in {where} are unchanged, too "
-            f"few to compare ({describe_unpaired(reference)}). {fix}"
+            f"few to compare ({describe_unpaired(pairing)}). {fix}"
         )
 
 
-def pairing_notices(references: Mapping[str, Reference]) -> list[str]:
-    described = dict.fromkeys(filter(None, map(describe_unpaired, references.values())))
+def pairing_notices(pairings: Mapping[str, Pairing]) -> list[str]:
+    described = dict.fromkeys(filter(None, map(describe_unpaired, pairings.values())))
     return [f"Documents left out of the comparison: {each}." for each in described]
 
 
 def _whole(hashes: DocumentHashes) -> str:
-    return hashes.content + hashes.ruler
+    return hashes.content + hashes.expected
 
 
-def compare_runs(before: Run, after: Run, *, strict: bool = False) -> Run:
-    """The second run, judged by its own rules with the first as its baseline."""
+def pair_runs(before: Run, after: Run, *, strict: bool = False) -> Run:
+    """The second run with the first as its baseline, ready for its paired scores and verdict."""
     if before.redacted != after.redacted:
         raise InputError("One run is redacted and the other is not. Compare two of a kind.")
     for name, info in after.scores.items():
+        if info.paired:  # measured between the two runs, so the first need not have it
+            continue
         other = before.scores.get(name)
         if other is None and name in after.gate:
             raise InputError(f"The first run has no `{name}`. Run both with the same scores.")
         if other and other.signature != info.signature:
             raise InputError(
-                f"The runs measured `{name}` with different rulers: the signatures are "
+                f"The runs measured `{name}` in different ways: the signatures are "
                 f"{other.signature} and {info.signature}. Run both with the same metrics and judge."
             )
-    needed = any(rule.needs_baseline for rules in after.gate.values() for rule in rules)
+    needed = compares_with_baseline(after.gate, after.scores)
     unknown = [name for name in after.summarizers if name not in before.summarizers]
     if unknown and (needed or len(unknown) == len(after.summarizers)):
         raise InputError(
@@ -80,17 +82,17 @@ def compare_runs(before: Run, after: Run, *, strict: bool = False) -> Run:
         else ""
         for name, info in after.documents.items()
     }
-    references = {
+    pairings = {
         name: pair(before.snapshot(name), None, contents)
         for name in after.summarizers
         if name not in unknown
     }
-    for reference in references.values():
-        require_pairing(reference, "the first run", "Compare runs of the same documents and facts.")
-    notices = pairing_notices(references)
+    for pairing in pairings.values():
+        require_pairing(pairing, "the first run", "Compare runs of the same documents and facts.")
+    notices = pairing_notices(pairings)
     if not needed:
         notices.append("No rule has a max_drop against a baseline, so no drop can fail.")
-    update = {"references": references, "notices": tuple(notices), "strict": strict}
+    update = {"pairings": pairings, "notices": tuple(notices), "strict": strict}
     # This verdict is not about the suite's baseline, so `accept` must not take it for that.
     unrelated = dict.fromkeys(("baseline_ref", "baseline_checksum"))
-    return evaluate(after.model_copy(update=update | unrelated))
+    return after.model_copy(update=update | unrelated | {"id": new_run_id()})

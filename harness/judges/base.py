@@ -1,17 +1,19 @@
-"""The judge interface."""
+"""A judge answers questions: does this text support these statements, and what are its facts?"""
 
 from abc import abstractmethod
 from collections.abc import Sequence
 from typing import ClassVar, NamedTuple
 
-from sumgate.harness.records.base import Record
-from sumgate.harness.records.scores import Verdict
-from sumgate.harness.runtime import Runtime
+from sumgate.harness.basics.record import Record
+from sumgate.harness.execution.context import Context
+from sumgate.harness.judges.facts import extracted_facts
+from sumgate.harness.models.settings import ModelSettings
+from sumgate.harness.records.scores import Item
 from sumgate.harness.text.passages import Passages, source_passages, summary_passages
 
 
-class Claims(NamedTuple):
-    """Statements to check against one text."""
+class SupportQuestion(NamedTuple):
+    """Which of these statements does the text support?"""
 
     text: str
     statements: Sequence[str]
@@ -24,6 +26,13 @@ class Claims(NamedTuple):
         return (source_passages if self.strict else summary_passages)(self.text)
 
 
+class FactsQuestion(NamedTuple):
+    """What are the facts of a reference summary, or the most important ones of a source?"""
+
+    text: str
+    is_reference: bool
+
+
 class Judge(Record):
     batch_size: ClassVar[int] = 1
     """How many texts to hand over at once. One failed call fails them all."""
@@ -33,9 +42,14 @@ class Judge(Record):
     def signature(self) -> str: ...
 
     @property
+    def chat(self) -> ModelSettings | None:
+        """The chat model that answers, if one does."""
+        return None
+
+    @property
     def fixed(self) -> bool:
-        """Whether the signature alone decides the verdicts."""
-        return True
+        """Whether the signature alone decides the answers."""
+        return self.chat is None or self.chat.fixed
 
     @abstractmethod
     def require(self) -> None:
@@ -45,9 +59,16 @@ class Judge(Record):
         return None
 
     @abstractmethod
-    async def check(self, batch: Sequence[Claims], runtime: Runtime) -> list[list[Verdict]]:
-        """A verdict for every statement, in order, or a `CallError`."""
+    async def check(self, batch: Sequence[SupportQuestion], context: Context) -> list[list[Item]]:
+        """An item for every statement, in order, or a `CallError`."""
+
+    @property
+    def facts_signature(self) -> str:
+        return "sentences|v:2"
+
+    async def list_facts(self, question: FactsQuestion, context: Context) -> list[str]:
+        return extracted_facts(*question)
 
 
-def unsupported(statement: str) -> Verdict:
-    return Verdict(statement=statement, supported=False, confidence=0)
+def not_stated(statement: str) -> Item:
+    return Item(text=statement, outcome="not_stated", confidence=0, decided_by="judge")

@@ -3,8 +3,8 @@
 from typing import Any
 
 from sumgate.harness.judges.base import Judge
-from sumgate.harness.judges.llm import LlmJudge
-from sumgate.harness.judges.nli import NliJudge
+from sumgate.harness.judges.chat.judge import LlmJudge
+from sumgate.harness.judges.offline.judge import NliJudge
 
 
 def judge_settings(value: Any) -> tuple[type[Judge], Any]:

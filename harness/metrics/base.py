@@ -1,21 +1,23 @@
-"""The metric interface."""
+"""A metric measures one summary, and a paired metric two summaries of one document."""
 
 from abc import abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import ClassVar, Literal, NamedTuple
 
-from sumgate.harness.extras import require_extra
-from sumgate.harness.records.base import Record
+from sumgate.harness.basics.extras import require_extra
+from sumgate.harness.basics.record import Record
+from sumgate.harness.execution.context import Context
+from sumgate.harness.execution.runtime import Runtime, runtime_of
+from sumgate.harness.judges.base import Judge
 from sumgate.harness.records.documents import Document
-from sumgate.harness.records.scores import Scored, ScoreInfo
+from sumgate.harness.records.scores import Item, Scored, ScoreInfo
 from sumgate.harness.records.summaries import Usage
-from sumgate.harness.runtime import Runtime
 from sumgate.harness.text.words import is_blank
 
 SHARE = ScoreInfo()
-COUNT = ScoreInfo(higher_is_better=False, highest=None)
+EXPENSE = ScoreInfo(higher_is_better=False, highest=None, is_expense=True)
 SIMILARITY = ScoreInfo(lowest=-1)
 NO_REFERENCE = "the document has no reference"
 NO_SOURCE = "the row has no source text"
@@ -31,12 +33,17 @@ class Sample(NamedTuple):
         return [text for text in self.document.reference if not is_blank(text)]
 
 
-class Metric(Record):
+class SamplePair(NamedTuple):
+    """Two summaries of one document, in an order that says nothing of which is the new one."""
+
+    first: Sample
+    second: Sample
+
+
+class BaseMetric(Record):
     """Its fields are its options in a suite file. It keeps no results."""
 
     gives: ClassVar[dict[str, ScoreInfo]]
-    zero_when_empty: ClassVar[bool] = True
-    """An empty summary gets 0 without being scored."""
     extra: ClassVar[str | None] = None
     trivial: ClassVar[bool] = False
     """Whether it takes less to do than to send to a cluster's worker."""
@@ -53,54 +60,84 @@ class Metric(Record):
     @property
     def reuse(self) -> Literal["always", "within_run", "never"]:
         """When a stored score may stand in for a new one."""
-        return "always"
+        return "always" if self.fixed else "within_run"
 
     @property
     def fixed(self) -> bool:
         """Whether a baseline's score with the same signature can be trusted as it is."""
-        return True
+        return self.asks is None or self.asks.fixed
 
     @property
     def batch_size(self) -> int:
-        return 16
+        return self.asks.batch_size if self.asks else 16
 
     def require(self) -> None:
         """Raise now what would otherwise stop the run after the summaries were made."""
         if self.extra:
             require_extra(self.extra, f"The score `{next(iter(self.scores))}`")
+        if self.asks:
+            self.asks.require()
 
     def inapplicable(self, sample: Sample) -> str | None:
         """Why the metric has nothing to say of this sample, if so."""
         return None
 
+    @property
+    def asks(self) -> Judge | None:
+        """The judge that it puts questions to. A field named `judge` gets the suite's."""
+        judge = getattr(self, "judge", None)
+        return judge if isinstance(judge, Judge) else None
+
+
+class Metric(BaseMetric):
+    zero_when_empty: ClassVar[bool] = True
+    """An empty summary gets 0 without being scored."""
+
     @abstractmethod
-    async def score(self, samples: Sequence[Sample], runtime: Runtime) -> list[Scored]: ...
+    async def score(self, samples: Sequence[Sample], context: Context) -> list[Scored]: ...
+
+
+class PairedMetric(BaseMetric):
+    @abstractmethod
+    async def score(
+        self, pairs: Sequence[SamplePair], context: Context
+    ) -> list[tuple[Scored, Scored]]:
+        """For each pair, what was found of the first summary and of the second."""
 
 
 class LocalMetric(Metric):
     """A metric that computes in this process, off the event loop."""
 
-    async def score(self, samples: Sequence[Sample], runtime: Runtime) -> list[Scored]:
-        return await runtime.compute(lambda: self.compute(samples, runtime))
+    async def score(self, samples: Sequence[Sample], context: Context) -> list[Scored]:
+        return await context.compute(lambda: self.compute(samples, runtime_of(context)))
 
     @abstractmethod
     def compute(self, samples: Sequence[Sample], runtime: Runtime) -> list[Scored]: ...
 
 
+AnyMetric = Metric | PairedMetric
+
+
 @dataclass
-class Ruler:
+class Scorer:
     """One metric, with the names of the scores that are wanted from it."""
 
-    metric: Metric
+    metric: AnyMetric
     names: tuple[str, ...]
 
     @cached_property
     def signature(self) -> str:
-        return self.metric.signature
+        judge = self.metric.asks.signature if self.metric.asks else ""
+        own = self.metric.signature
+        return own if judge in own else f"{own}|{judge}"
+
+    @property
+    def is_paired(self) -> bool:
+        return isinstance(self.metric, PairedMetric)
 
     @property
     def infos(self) -> dict[str, ScoreInfo]:
-        signed = {"signature": self.signature}
+        signed = {"signature": self.signature, "paired": self.is_paired}
         return {name: self.metric.scores[name].model_copy(update=signed) for name in self.names}
 
 
@@ -110,6 +147,14 @@ def scored(**values: float | str) -> Scored:
         scores={name: None if isinstance(v, str) else float(v) for name, v in values.items()},
         reasons={name: value for name, value in values.items() if isinstance(value, str)},
     )
+
+
+def failed(name: str, cause: str) -> Scored:
+    return Scored(errors={name: cause})
+
+
+def unmet(texts: Iterable[str]) -> tuple[Item, ...]:
+    return tuple(Item(text=text, outcome="unmet") for text in texts)
 
 
 def f1_family(name: str) -> dict[str, ScoreInfo]:

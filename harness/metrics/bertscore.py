@@ -7,12 +7,12 @@ from typing import Any, ClassVar
 
 from pydantic import Field, PositiveInt
 
-from sumgate.harness.errors import InputError
+from sumgate.harness.basics.errors import InputError
+from sumgate.harness.execution.runtime import Runtime
 from sumgate.harness.metrics.base import NO_REFERENCE, LocalMetric, Sample, f1, f1_family
-from sumgate.harness.models.encoders import Encoder, cannot_read
 from sumgate.harness.models.hub import LocalModel, model_label
+from sumgate.harness.models.local.encoders import Encoder, cannot_read
 from sumgate.harness.records.scores import Scored, ScoreInfo
-from sumgate.harness.runtime import Runtime
 
 _TOKENS_AT_ONCE = 2048
 

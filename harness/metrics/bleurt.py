@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from statistics import fmean
 from typing import ClassVar
 
-from sumgate.harness.errors import InputError
+from sumgate.harness.basics.errors import InputError
+from sumgate.harness.execution.runtime import Runtime
 from sumgate.harness.metrics.base import NO_REFERENCE, LocalMetric, Sample, scored
-from sumgate.harness.models.encoders import Encoder, cannot_read
 from sumgate.harness.models.hub import LocalModel, model_label
+from sumgate.harness.models.local.encoders import Encoder, cannot_read
 from sumgate.harness.records.scores import Scored, ScoreInfo
-from sumgate.harness.runtime import Runtime
 
 
 class Bleurt(LocalMetric):

@@ -8,15 +8,18 @@ from typing import ClassVar, Literal
 
 import numpy as np
 
-from sumgate.harness.importing import UserFunction, describe_code
-from sumgate.harness.metrics.base import Metric, Sample, scored
-from sumgate.harness.privacy import describe_exception
+from sumgate.harness.basics.importing import UserFunction, describe_code
+from sumgate.harness.basics.privacy import describe_exception, storable
+from sumgate.harness.execution.context import Context
+from sumgate.harness.metrics.base import Metric, Sample, failed, scored
 from sumgate.harness.records.scores import Scored, ScoreInfo
-from sumgate.harness.runtime import Runtime
 
 
 class FunctionMetric(Metric):
-    """`function(summary, document)` gives a number, or None where the score does not apply."""
+    """`function(summary, document)` gives a number, or None where the score does not apply.
+
+    It may give that with its reason, as a pair.
+    """
 
     zero_when_empty: ClassVar[bool] = False
     name: str
@@ -40,7 +43,7 @@ class FunctionMetric(Metric):
     def fixed(self) -> bool:
         return False  # the function may call code that its module's hash does not cover
 
-    async def score(self, samples: Sequence[Sample], runtime: Runtime) -> list[Scored]:
+    async def score(self, samples: Sequence[Sample], context: Context) -> list[Scored]:
         parameters = inspect.signature(self.function).parameters.values()
         wants_document = sum(each.default is each.empty for each in parameters) > 1
         return [await self._call(sample, wants_document) for sample in samples]
@@ -51,10 +54,12 @@ class FunctionMetric(Metric):
             value = await value if inspect.isawaitable(value) else value
         except (Exception, SystemExit) as error:
             cause = describe_exception(error, (sample.summary, sample.document.text))
-            return Scored.without([self.name], f"its function raised {cause}", "errors")
-        if value is None:
-            return scored(**{self.name: "its function returned None"})
-        if not isinstance(value, Real | np.bool_) or not math.isfinite(value):
-            cause = f"its function returned a {type(value).__name__} that is not a finite number"
-            return Scored.without([self.name], cause, "errors")
-        return scored(**{self.name: float(value)})
+            return failed(self.name, f"its function raised {cause}")
+        notes = {}
+        if isinstance(value, tuple) and len(value) == 2 and isinstance(value[1], str):
+            value, notes = value[0], {self.name: storable(value[1])}
+        if value is not None and not (isinstance(value, Real | np.bool_) and math.isfinite(value)):
+            kind = type(value).__name__
+            return failed(self.name, f"its function returned a {kind} that is not a finite number")
+        found = "its function returned None" if value is None else float(value)
+        return scored(**{self.name: found}).model_copy(update={"notes": notes})

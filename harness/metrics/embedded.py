@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import ClassVar
 
+from sumgate.harness.execution.runtime import Runtime
 from sumgate.harness.metrics.base import NO_REFERENCE, SIMILARITY, LocalMetric, Sample, scored
-from sumgate.harness.models.embedder import Embedder
+from sumgate.harness.models.local.embedder import Embedder
 from sumgate.harness.records.scores import Scored, ScoreInfo
-from sumgate.harness.runtime import Runtime
 from sumgate.harness.text.claims import read_claims
 
 

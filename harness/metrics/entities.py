@@ -1,18 +1,19 @@
 """Whether a summary keeps the source's names, dates and numbers, and invents none."""
 
+import re
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import ClassVar
 
 from pydantic import Field
 
-from sumgate.harness.metrics.base import NO_SOURCE, SHARE, LocalMetric, Sample, scored
+from sumgate.harness.execution.runtime import Runtime
+from sumgate.harness.metrics.base import NO_SOURCE, LocalMetric, Sample, scored
 from sumgate.harness.metrics.names import Name, Names
-from sumgate.harness.models.encoders import cannot_read
-from sumgate.harness.models.entities import entity_pipeline, recogniser_label
 from sumgate.harness.models.hub import LocalModel
-from sumgate.harness.records.scores import Scored, ScoreInfo
-from sumgate.harness.runtime import Runtime
+from sumgate.harness.models.local.encoders import cannot_read
+from sumgate.harness.models.local.entities import entity_pipeline, recogniser_label
+from sumgate.harness.records.scores import Item, Scored, ScoreInfo
 from sumgate.harness.text.claims import read_claims
 from sumgate.harness.text.figures import Figures
 from sumgate.harness.text.sentences import bounded_spans
@@ -25,14 +26,22 @@ _LONGEST_PIECE_WORDS = 150
 _LISTED = 25
 
 
-def _shares(**misses: tuple[list[str], int, str]) -> Scored:
+def _item(text: str, summary: str) -> Item:
+    place = re.search(rf"(?<!\w){re.escape(text)}(?!\w)", summary)
+    return Item(text=text, outcome="unmet", span=place.span() if place else None)
+
+
+def _shares(summary: str, **misses: tuple[list[str], int, str]) -> Scored:
     """From what was missed, out of how many, and the reason to give when there were none."""
     values: dict[str, float | str] = {
         name: 1 - len(missed) / total if total else none
         for name, (missed, total, none) in misses.items()
     }
-    findings = {name: tuple(missed[:_LISTED]) for name, (missed, *_) in misses.items() if missed}
-    return scored(**values).model_copy(update={"findings": findings})
+    items = {
+        name: tuple(_item(text, summary) for text in missed[:_LISTED])
+        for name, (missed, *_) in misses.items()
+    }
+    return scored(**values).model_copy(update={"items": items})
 
 
 def _asserted(summary: str) -> str:
@@ -42,7 +51,9 @@ def _asserted(summary: str) -> str:
 
 
 class NumberPrecision(LocalMetric):
-    gives: ClassVar[dict[str, ScoreInfo]] = {"number_precision": SHARE}
+    gives: ClassVar[dict[str, ScoreInfo]] = {
+        "number_precision": ScoreInfo(item="number", fault="unsupported")
+    }
 
     @property
     def signature(self) -> str:
@@ -57,12 +68,15 @@ class NumberPrecision(LocalMetric):
             written = figures(_asserted(sample.summary))
             invented = written.unsupported_by(figures(sample.document.text))
             none = "the summary has no numbers"
-            results.append(_shares(number_precision=(invented, len(written), none)))
+            results.append(_shares(sample.summary, number_precision=(invented, len(written), none)))
         return results
 
 
 class Entities(LocalMetric):
-    gives: ClassVar[dict[str, ScoreInfo]] = {"entity_recall": SHARE, "entity_precision": SHARE}
+    gives: ClassVar[dict[str, ScoreInfo]] = {
+        "entity_recall": ScoreInfo(item="entity", fault="missing", expected=True),
+        "entity_precision": ScoreInfo(item="entity", fault="unsupported"),
+    }
     zero_when_empty: ClassVar[bool] = False  # recall does not apply to a source without entities
     extra: ClassVar[str | None] = "local"
     model: LocalModel = Field(
@@ -96,6 +110,7 @@ class Entities(LocalMetric):
             invented += figures[summary].unsupported_by(figures[source])
             had, has = (len(names[t].aliases) + len(figures[t]) for t in (source, summary))
             result = _shares(
+                sample.summary,
                 entity_recall=(lost, had, "the source has no entities"),
                 entity_precision=(invented, has, "the summary has no entities"),
             )

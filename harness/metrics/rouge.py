@@ -8,9 +8,9 @@ from typing import Any, ClassVar, Literal
 
 from rapidfuzz.distance import LCSseq
 
+from sumgate.harness.execution.runtime import Runtime
 from sumgate.harness.metrics.base import NO_REFERENCE, LocalMetric, Sample, f1, f1_family
 from sumgate.harness.records.scores import Scored, ScoreInfo
-from sumgate.harness.runtime import Runtime
 from sumgate.harness.text.sentences import split_sentences
 from sumgate.harness.text.words import stems
 

@@ -7,12 +7,12 @@ from typing import Annotated, ClassVar, Literal, Self
 import regex
 from pydantic import AfterValidator, BeforeValidator, PositiveInt, model_validator
 
-from sumgate.harness.errors import CallError
-from sumgate.harness.metrics.base import COUNT, NO_SOURCE, SHARE, Metric, Sample, scored
-from sumgate.harness.records.base import digest
+from sumgate.harness.basics.errors import CallError
+from sumgate.harness.basics.record import digest
+from sumgate.harness.execution.context import Context
+from sumgate.harness.metrics.base import EXPENSE, NO_SOURCE, Metric, Sample, scored, unmet
 from sumgate.harness.records.documents import as_list
 from sumgate.harness.records.scores import Scored, ScoreInfo
-from sumgate.harness.runtime import Runtime
 from sumgate.harness.text.words import count_words, is_blank, ngrams, tokens
 
 _PATTERN_SECONDS = 2
@@ -35,7 +35,7 @@ class _Count(Metric):
     def batch_size(self) -> int:
         return 1024
 
-    async def score(self, samples: Sequence[Sample], runtime: Runtime) -> list[Scored]:
+    async def score(self, samples: Sequence[Sample], context: Context) -> list[Scored]:
         return [self.measure(sample) for sample in samples]
 
     @abstractmethod
@@ -43,7 +43,7 @@ class _Count(Metric):
 
 
 class Words(_Count):
-    gives: ClassVar[dict[str, ScoreInfo]] = {"words": COUNT}
+    gives: ClassVar[dict[str, ScoreInfo]] = {"words": EXPENSE}
 
     def measure(self, sample: Sample) -> Scored:
         return scored(words=count_words(sample.summary))
@@ -52,7 +52,9 @@ class Words(_Count):
 class Compression(_Count):
     """The source's words per word of the summary."""
 
-    gives: ClassVar[dict[str, ScoreInfo]] = {"compression": ScoreInfo(highest=None)}
+    gives: ClassVar[dict[str, ScoreInfo]] = {
+        "compression": ScoreInfo(highest=None, is_expense=True)
+    }
 
     def measure(self, sample: Sample) -> Scored:
         if is_blank(sample.document.text):
@@ -90,7 +92,7 @@ _Patterns = Annotated[
 class Format(_Count):
     """1 when the summary has every `must_match` pattern and no `must_not_match` one."""
 
-    gives: ClassVar[dict[str, ScoreInfo]] = {"format": SHARE}
+    gives: ClassVar[dict[str, ScoreInfo]] = {"format": ScoreInfo(item="pattern", fault="broken")}
     zero_when_empty: ClassVar[bool] = True
     must_match: _Patterns = ()
     must_not_match: _Patterns = ()
@@ -117,12 +119,11 @@ class Format(_Count):
 
         broken = [f"lacks {pattern}" for pattern in self.must_match if not found(pattern)]
         broken += [f"has {pattern}" for pattern in self.must_not_match if found(pattern)]
-        findings = {"format": tuple(broken)} if broken else {}
-        return Scored(scores={"format": float(not broken)}, findings=findings)
+        return Scored(scores={"format": float(not broken)}, items={"format": unmet(broken)})
 
 
 class Latency(_Count):
-    gives: ClassVar[dict[str, ScoreInfo]] = {"latency": COUNT}
+    gives: ClassVar[dict[str, ScoreInfo]] = {"latency": EXPENSE}
 
     def measure(self, sample: Sample) -> Scored:
         seconds = sample.usage.seconds
@@ -130,7 +131,7 @@ class Latency(_Count):
 
 
 class Tokens(_Count):
-    gives: ClassVar[dict[str, ScoreInfo]] = {"tokens": COUNT}
+    gives: ClassVar[dict[str, ScoreInfo]] = {"tokens": EXPENSE}
 
     def measure(self, sample: Sample) -> Scored:
         used = sample.usage.tokens
@@ -138,7 +139,7 @@ class Tokens(_Count):
 
 
 class Cost(_Count):
-    gives: ClassVar[dict[str, ScoreInfo]] = {"cost": COUNT}
+    gives: ClassVar[dict[str, ScoreInfo]] = {"cost": EXPENSE}
 
     def measure(self, sample: Sample) -> Scored:
         unknown = "the model's price is not known: set its `price`"

@@ -7,13 +7,13 @@ from collections.abc import Callable
 from typing import Any, Literal
 from weakref import WeakValueDictionary
 
-from sumgate.harness.errors import InputError
-from sumgate.harness.extras import require_extra
+from pydantic import Field
+
+from sumgate.harness.basics.privacy import storable
+from sumgate.harness.basics.record import Record, digest
+from sumgate.harness.execution.runtime import Runtime
 from sumgate.harness.models.settings import ModelSettings
-from sumgate.harness.privacy import storable
-from sumgate.harness.records.base import Record, digest
 from sumgate.harness.records.summaries import Call, Status
-from sumgate.harness.runtime import Runtime
 from sumgate.harness.text.tokens import estimate_tokens
 from sumgate.harness.text.words import is_blank
 
@@ -38,6 +38,8 @@ class Request(Record):
     """Requests that differ only here are independent generations."""
     owner: tuple[str, ...] = ()
     """Keeps equal requests to a server apart. A fixed model would give them one reply anyway."""
+    likely_reply: Callable[[], str] = Field(default=str, exclude=True)
+    """Makes a usable reply of the usual length, from which a plan works out the cost."""
 
     @property
     def messages(self) -> list[dict[str, str]]:
@@ -93,11 +95,17 @@ class ChatModel(ABC):
         self._identity = settings.describe()
         self._in_flight: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
+    @classmethod
+    def shared(cls, settings: ModelSettings, runtime: Runtime) -> "ChatModel":
+        """The run's one client for these settings, which is of this kind if it is the first."""
+        return runtime.shared(("chat", settings.model_dump_json()), lambda: cls(settings, runtime))
+
     async def complete(
         self, request: Request, usable: Callable[[Reply], bool] = lambda _: True
     ) -> Reply:
         """Answer from the store if the cache rule allows. An unusable reply is not stored."""
-        return await self.runtime.centrally(_complete, self.settings, request, usable)
+        sendable = request.model_copy(update={"likely_reply": str})
+        return await self.runtime.centrally(_complete, type(self), self.settings, sendable, usable)
 
     def key_of(self, request: Request) -> str:
         """Requests with one key get one reply."""
@@ -105,15 +113,15 @@ class ChatModel(ABC):
         return digest(self._identity, asked)
 
     async def _stored_or_new(self, request: Request, usable: Callable[[Reply], bool]) -> Reply:
-        store, fixed = self.runtime.store, self.settings.fixed
+        cache, fixed = self.runtime.cache, self.settings.fixed
         key = self.key_of(request)
         # An equal request that is in flight is waited for, and then found in the store.
         async with self._in_flight.setdefault(key, asyncio.Lock()):
-            reply = store.get(Reply, key, fixed=fixed)
+            reply = cache.get(Reply, key, fixed=fixed)
             if reply is None:
                 reply = await self._generate(request)
                 if usable(reply) and reply.status != "overflow":
-                    store.put(key, reply, fixed=fixed)
+                    cache.put(key, reply, fixed=fixed)
         return reply
 
     @abstractmethod
@@ -137,37 +145,10 @@ class ChatModel(ABC):
 
 
 async def _complete(
-    settings: ModelSettings, request: Request, usable: Callable[[Reply], bool], runtime: Runtime
+    kind: type[ChatModel],
+    settings: ModelSettings,
+    request: Request,
+    usable: Callable[[Reply], bool],
+    runtime: Runtime,
 ) -> Reply:
-    return await chat_model(settings, runtime)._stored_or_new(request, usable)
-
-
-def require_model(settings: ModelSettings) -> None:
-    """Raise now what would otherwise stop the run at this model's first call."""
-    if settings.provider == "local":
-        require_extra("local", f"The model {settings.name}")
-    elif settings.provider == "openai":
-        from sumgate.harness.models.credentials import Credentials
-
-        Credentials.of(settings)
-
-
-def chat_model(
-    settings: ModelSettings, runtime: Runtime, kind: type[ChatModel] | None = None
-) -> ChatModel:
-    """The run's one client for these settings. The first to ask may choose its `kind`."""
-
-    def make() -> ChatModel:
-        if kind:
-            return kind(settings, runtime)
-        if settings.provider == "local":
-            from sumgate.harness.models.local_chat import LocalChat
-
-            return LocalChat(settings, runtime)
-        if settings.provider == "openai":
-            from sumgate.harness.models.server_chat import ServerChat
-
-            return ServerChat(settings, runtime)
-        raise InputError(f"`{settings.name}` cannot chat. Name an openai: or a local: model.")
-
-    return runtime.shared(("chat", settings.model_dump_json()), make)
+    return await kind.shared(settings, runtime)._stored_or_new(request, usable)

@@ -6,8 +6,8 @@ from typing import Annotated
 
 from pydantic import AfterValidator
 
-from sumgate.harness.errors import MeasurementError
-from sumgate.harness.privacy import describe_exception
+from sumgate.harness.basics.errors import MeasurementError
+from sumgate.harness.basics.privacy import describe_exception
 
 
 def _is_device(name: str) -> str:

@@ -13,11 +13,11 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, ValidationInfo
 
-from sumgate.harness.errors import MeasurementError, SumgateError
-from sumgate.harness.privacy import describe_exception
-from sumgate.harness.progress import say
-from sumgate.harness.records.base import digest
-from sumgate.harness.settings import base_folder
+from sumgate.harness.basics.errors import MeasurementError, SumgateError
+from sumgate.harness.basics.paths import base_folder
+from sumgate.harness.basics.privacy import describe_exception
+from sumgate.harness.basics.progress import say
+from sumgate.harness.basics.record import digest
 
 # transformers imports its parts lazily, which fails when two threads do it at once.
 _LOADING = threading.RLock()

@@ -17,20 +17,13 @@ from pydantic import (
     model_validator,
 )
 
+from sumgate.harness.basics.paths import base_folder
+from sumgate.harness.basics.record import Record, digest
 from sumgate.harness.models.devices import Device
 from sumgate.harness.models.hub import locate, version_of
-from sumgate.harness.records.base import Record, digest
+from sumgate.harness.models.registry import EXTRACTIVE, PROVIDERS, Provider
 from sumgate.harness.records.documents import as_list
-from sumgate.harness.settings import base_folder
 
-EXTRACTIVE = "extractive"
-REQUEST_SETTINGS = {
-    "temperature", "max_tokens", "max_completion_tokens", "top_p", "seed", "stop", "logit_bias",
-    "frequency_penalty", "presence_penalty", "reasoning_effort", "verbosity", "service_tier",
-    "user", "store", "metadata",
-}  # fmt: skip
-_LOCAL_ONLY = {"revision", "dtype", "device", "batch_size", "thinking"}
-_LOCAL_TOO = {"name", "context", "temperature", "max_tokens", "top_p", "seed", "price"}
 _NO_EFFECT_ON_REPLIES = {"concurrency", "timeout", "retries", "batch_size", "api_key_env"}
 
 
@@ -88,11 +81,9 @@ class ModelSettings(Record):
     @classmethod
     def _has_provider(cls, name: str, info: ValidationInfo) -> str:
         provider, _, model = name.partition(":")
-        if name != EXTRACTIVE and (provider not in ("openai", "local") or not model):
-            raise ValueError(
-                f"`{name}` is not a model. Write openai:NAME for any OpenAI-compatible server, "
-                f"local:HUB_ID_OR_FOLDER, or {EXTRACTIVE}"
-            )
+        if provider not in PROVIDERS or bool(model) == (provider == EXTRACTIVE):
+            *others, last = (each.spelling for each in PROVIDERS.values())
+            raise ValueError(f"`{name}` is not a model. Write {', '.join(others)}, or {last}")
         return f"local:{locate(model, base_folder(info))}" if provider == "local" else name
 
     @field_validator("base_url")
@@ -116,18 +107,18 @@ class ModelSettings(Record):
     @model_validator(mode="after")
     def _uses_every_setting(self) -> Self:
         given = set(self.model_dump(exclude_defaults=True))
-        unused = {
-            "openai": given & _LOCAL_ONLY,
-            "local": given - _LOCAL_ONLY - _LOCAL_TOO,
-            EXTRACTIVE: given - {"name"},
-        }[self.provider]
-        if unused:
+        if unused := given - {"name"} - self.provider.settings:
             raise ValueError(f"`{min(unused)}` does not apply to the model {self.name}")
         return self
 
     @property
-    def provider(self) -> str:
-        return self.name.partition(":")[0]
+    def provider(self) -> Provider:
+        return PROVIDERS[self.name.partition(":")[0]]
+
+    @property
+    def is_local(self) -> bool:
+        """Whether it is a chat model that runs in this process."""
+        return bool(self.model) and not self.provider.hosted
 
     @property
     def model(self) -> str:
@@ -140,15 +131,16 @@ class ModelSettings(Record):
     @property
     def fixed(self) -> bool:
         """Whether the same request may be answered from the cache in a later run."""
-        return self.provider != "openai" or self.pinned
+        return not self.provider.hosted or self.pinned
 
     def describe(self) -> dict[str, Any]:
         """All that decides the replies, and no secret."""
         shown = self.model_dump(mode="json", exclude_defaults=True, exclude=_NO_EFFECT_ON_REPLIES)
         if self.headers:
             shown["headers"] = {name: digest(value)[:8] for name, value in self.headers.items()}
-        if self.provider == "local":
+        if self.is_local:
             shown["revision"] = version_of(self.model, self.revision)
-        if self.provider == "openai" and not self.base_url and "OPENAI_BASE_URL" in os.environ:
-            shown["OPENAI_BASE_URL"] = digest(os.environ["OPENAI_BASE_URL"])[:8]
+        variable = self.provider.address_variable
+        if variable and variable in os.environ and not self.base_url:
+            shown[variable] = digest(os.environ[variable])[:8]
         return shown

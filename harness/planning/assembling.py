@@ -1,22 +1,24 @@
 """Puts a suite's plan together."""
 
 from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
-from sumgate.harness.gate.baselines import Chosen
+from sumgate.harness.basics.progress import some_of
+from sumgate.harness.execution.budget import Budget
+from sumgate.harness.execution.runtime import Runtime
 from sumgate.harness.gate.pairing import pair, pairing_notices
-from sumgate.harness.models.budget import Budget
 from sumgate.harness.planning.judging import chat_judged, estimate_judging
 from sumgate.harness.planning.power import rule_powers
 from sumgate.harness.planning.records import BudgetUse, Plan, Spending
 from sumgate.harness.planning.stand_in import Expected
-from sumgate.harness.progress import some_of
 from sumgate.harness.records.documents import Document
-from sumgate.harness.records.runs import Reference, Snapshot
+from sumgate.harness.records.runs import DocumentInfo, Pairing, Snapshot
 from sumgate.harness.runner.preflight import require_tags
-from sumgate.harness.runtime import Runtime
+from sumgate.harness.storage.choosing import Chosen
+from sumgate.harness.suites.catalogue import Generator
 from sumgate.harness.suites.loaded import LoadedSuite
-from sumgate.harness.summarizer import Summarizer
+from sumgate.harness.summarizing.base import Summarizer
 
 
 class Workload(NamedTuple):
@@ -45,48 +47,59 @@ def _budget_use(budget: Budget, spending: Sequence[Spending]) -> list[BudgetUse]
     return uses
 
 
-def _references(
+def _pairings(
     suite: LoadedSuite, chosen: Chosen, documents: Sequence[Document], *, by_id_alone: bool
-) -> dict[str, Reference]:
-    baseline, references = chosen.baseline, {}
+) -> dict[str, Pairing]:
+    baseline, pairings = chosen.baseline, {}
     contents = {document.id: document.content_hash for document in documents}
     for name in suite.summarizers:
         if baseline and (snapshot := baseline.summarizers.get(name)):
             if by_id_alone:
                 contents |= {n: h.content for n, h in snapshot.documents.items() if n in contents}
-            references[name] = pair(snapshot, baseline.anchors.get(name), contents)
-    return references
+            pairings[name] = pair(snapshot, baseline.anchors.get(name), contents)
+    return pairings
 
 
-async def plan_suite(
-    suite: LoadedSuite, chosen: Chosen, estimate: Estimator, unwritten: Sequence[Spending] = ()
-) -> Plan:
-    """`unwritten` has an entry for each source whose texts are stand-ins for a model's."""
+def _unwritten(suite: LoadedSuite) -> list[Spending]:
+    return [
+        Spending(
+            role="generator",
+            name="documents",
+            model=source.model.name,
+            on_server=source.model.provider.hosted,
+            basis="Texts of the same shape, made without the model, stand in for its own.",
+        )
+        for source in suite.sources
+        if isinstance(source, Generator) and source.model
+    ]
+
+
+async def plan_suite(suite: LoadedSuite, chosen: Chosen, estimate: Estimator) -> Plan:
+    unwritten = _unwritten(suite)
+    sources = [s.without_model() if isinstance(s, Generator) else s for s in suite.sources]
+    suite = replace(suite, sources=sources)
     # Should anything reach a real server after all, the empty budget stops it first.
     async with Runtime(budget=Budget(calls=0), device=suite.device) as runtime:
         documents = await suite.load_documents(runtime)
         if not unwritten:  # only the rules' tags: a plan needs no key and no extra
             require_tags(suite, documents)
-        references = _references(suite, chosen, documents, by_id_alone=bool(unwritten))
-        spending, expected, judged = list(unwritten), [], any(chat_judged(suite))
+        pairings = _pairings(suite, chosen, documents, by_id_alone=bool(unwritten))
+        spending, expected, judged = list(unwritten), {}, any(chat_judged(suite))
         for name, summarizer in suite.summarizers.items():
-            earlier = references[name].baseline if name in references else None
+            earlier = pairings[name].baseline if name in pairings else None
             work = Workload(name, summarizer, documents, suite.samples, earlier, judged)
-            spent, summaries = await estimate(work, runtime)
+            spent, expected[name] = await estimate(work, runtime)
             spending.append(spent)
-            expected += summaries
-        stored = [s for each in references.values() for s in (each.baseline, each.anchor) if s]
         facts = chosen.baseline.derived_facts if chosen.baseline else {}
-        spending += await estimate_judging(suite, documents, expected, stored, facts, runtime)
-    notices = pairing_notices(references)
+        spending += await estimate_judging(suite, documents, expected, pairings, facts, runtime)
+    notices = pairing_notices(pairings)
     compares = any(rule.max_drop is not None for rules in suite.gate.values() for rule in rules)
-    if compares and (missing := [name for name in suite.summarizers if name not in references]):
+    if compares and (missing := [name for name in suite.summarizers if name not in pairings]):
         notices.append(
             f"There is no baseline for {some_of(missing)}, so what `max_drop` can detect is not "
             f"known. Record one with `{suite.accept_command}`."
         )
-    scores = {name: ruler.metric.scores[name] for ruler in suite.rulers for name in ruler.names}
-    tags = {document.id: document.tags for document in documents}
+    infos = {document.id: DocumentInfo.of(document) for document in documents}
     return Plan(
         suite=suite.name,
         documents=len(documents),
@@ -94,5 +107,5 @@ async def plan_suite(
         notices=tuple(notices),
         spending=tuple(spending),
         budget=tuple(_budget_use(suite.budget, spending)),
-        power=tuple(rule_powers(suite.gate, scores, references, tags, suite.samples)),
+        power=tuple(rule_powers(suite.gate, suite.scores, pairings, infos, suite.samples)),
     )

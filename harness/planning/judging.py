@@ -1,52 +1,26 @@
 """What chat models will be asked as judges: the real metrics, run against a stand-in."""
 
-import json
-import re
 from collections.abc import Iterator, Mapping, Sequence
 
-from sumgate.harness.errors import CallError
-from sumgate.harness.judges.facts import derive_facts
-from sumgate.harness.judges.llm import LlmJudge
-from sumgate.harness.judges.nli import NliJudge
-from sumgate.harness.metrics.base import Ruler, Sample
-from sumgate.harness.metrics.judged import JudgedMetric
-from sumgate.harness.models.chat import Request
+from sumgate.harness.basics.errors import CallError
+from sumgate.harness.execution.runtime import Runtime
+from sumgate.harness.metrics.base import Sample, Scorer
+from sumgate.harness.models.settings import ModelSettings
 from sumgate.harness.planning.records import Spending
 from sumgate.harness.planning.stand_in import Expected, StandIn
 from sumgate.harness.records.documents import Document, Fact
-from sumgate.harness.records.runs import Snapshot
-from sumgate.harness.runtime import Runtime
+from sumgate.harness.records.runs import Pairing, Side, Snapshot
+from sumgate.harness.runner.comparing import sides_for
+from sumgate.harness.runner.preparing import derive_facts, judge_of_facts
+from sumgate.harness.runner.scoring import score_batch
 from sumgate.harness.suites.loaded import LoadedSuite
-from sumgate.harness.text.words import count_words, is_blank
-
-_STATEMENT = re.compile(r'^\{"id": (\d+), "statement": "(.*)"\}$', re.MULTILINE)
+from sumgate.harness.text.words import is_blank
 
 
-def chat_judged(suite: LoadedSuite) -> Iterator[tuple[Ruler, LlmJudge]]:
-    for ruler in suite.rulers:
-        if isinstance(ruler.metric, JudgedMetric) and isinstance(ruler.metric.judge, LlmJudge):
-            yield ruler, ruler.metric.judge
-
-
-def _verdicts(request: Request) -> str:
-    """Each with a quotation as long as its statement."""
-    asked = dict(_STATEMENT.findall(request.prompt))
-    verdicts = [{"id": int(n), "quote": text, "supported": False} for n, text in asked.items()]
-    return json.dumps({"verdicts": verdicts}, ensure_ascii=False)
-
-
-async def _count_derivation(
-    document: Document, likely: Sequence[Fact], judge: LlmJudge, runtime: Runtime
-) -> bool:
-    """Whether the document fits."""
-    listed = [fact.text for fact in likely if count_words(fact.text) > 1] or ["One fact."]
-    reply = json.dumps({"facts": listed}, ensure_ascii=False)
-    StandIn.install(judge.model, runtime).answer = lambda _: reply
-    try:
-        await derive_facts(document, judge, runtime)
-    except CallError:
-        return False
-    return True
+def chat_judged(suite: LoadedSuite) -> Iterator[tuple[Scorer, ModelSettings]]:
+    for scorer in suite.scorers:
+        if (judge := scorer.metric.asks) and judge.chat:
+            yield scorer, judge.chat
 
 
 async def _with_likely_facts(
@@ -55,68 +29,89 @@ async def _with_likely_facts(
     accepted: Mapping[str, tuple[Fact, ...]],
     runtime: Runtime,
 ) -> tuple[list[Document], list[Spending]]:
-    """Sentences of the text stand in for the facts that a model will derive."""
-    judge = suite.judge if isinstance(suite.judge, LlmJudge) else None
+    if not (judge := judge_of_facts(suite.scorers)):
+        return list(documents), []
+    model = judge.chat and StandIn.install(judge.chat, runtime)
     prepared, derived, unfit = [], False, []
     for document in documents:
         facts = document.facts or accepted.get(document.facts_origin)
-        if facts is None:
-            facts = await derive_facts(document, NliJudge(), runtime)
-            derived = True
-            if judge and not await _count_derivation(document, facts, judge, runtime):
-                unfit.append(document.id)
-        prepared.append(document.model_copy(update={"facts": facts}))
-    if not (judge and derived):
+        try:
+            if facts is None:
+                derived, facts = True, await derive_facts(document, judge, runtime)
+        except CallError:
+            unfit.append(document.id)
+        prepared.append(document.model_copy(update={"facts": facts or ()}))
+    if not (model and derived):
         return prepared, []
-    spending = StandIn.install(judge.model, runtime).settle(
-        role="judge",
-        name="deriving facts",
-        will_not_fit=unfit,
-        basis="For the documents that have no facts, in the suite or in the baseline.",
-    )
-    return prepared, [spending]
-
-
-def _scored_again(ruler: Ruler, stored: Sequence[Snapshot]) -> list[Expected]:
-    return [
-        Expected(result.document, result.summary, exact=True)
-        for snapshot in stored
-        if not ruler.metric.fixed or snapshot.signatures.get(ruler.names[0]) != ruler.signature
-        for result in snapshot.results
+    basis = "For the documents that have no facts, in the suite or in the baseline."
+    return prepared, [
+        model.settle(role="judge", name="deriving facts", will_not_fit=unfit, basis=basis)
     ]
+
+
+def _stored(snapshot: Snapshot | None) -> list[Expected]:
+    rows = snapshot.results if snapshot else ()
+    return [Expected(row.document, row.summary, exact=True) for row in rows]
+
+
+def _scored_again(scorer: Scorer, pairings: Mapping[str, Pairing]) -> list[Expected]:
+    return [
+        summary
+        for pairing in pairings.values()
+        for snapshot in filter(None, (pairing.baseline, pairing.anchor))
+        if not scorer.metric.fixed or snapshot.signatures.get(scorer.names[0]) != scorer.signature
+        for summary in _stored(snapshot)
+    ]
+
+
+def _pairs(
+    scorer: Scorer,
+    suite: LoadedSuite,
+    expected: Mapping[str, Sequence[Expected]],
+    pairings: Mapping[str, Pairing],
+) -> Iterator[tuple[Expected, ...]]:
+    def other_side(name: str, side: Side) -> Sequence[Expected]:
+        if side.against:
+            return expected[side.against]
+        pairing = pairings.get(name)
+        return _stored(pairing.snapshot(side)) if pairing else []
+
+    for name, own in expected.items():
+        for side in sides_for(suite.gate, scorer.names, name):
+            others = {each.document: each for each in other_side(name, side)}
+            yield from ((each, others[each.document]) for each in own if each.document in others)
 
 
 async def estimate_judging(
     suite: LoadedSuite,
     documents: Sequence[Document],
-    expected: Sequence[Expected],
-    stored: Sequence[Snapshot],
+    expected: Mapping[str, Sequence[Expected]],
+    pairings: Mapping[str, Pairing],
     accepted_facts: Mapping[str, tuple[Fact, ...]],
     runtime: Runtime,
 ) -> list[Spending]:
-    """`stored` holds the baselines and anchors, which may have to be scored again."""
-    rulers, found = list(chat_judged(suite)), list[Spending]()
-    if "fact_recall" in suite.score_names and (rulers or isinstance(suite.judge, LlmJudge)):
-        documents, found = await _with_likely_facts(suite, documents, accepted_facts, runtime)
+    """`expected` has each summarizer's summaries. Those in `pairings` may be scored again."""
+    if not (scorers := list(chat_judged(suite))):
+        return []
+    documents, found = await _with_likely_facts(suite, documents, accepted_facts, runtime)
     by_id = {document.id: document for document in documents}
-    for ruler, judge in rulers:
-        model, metric, unfit = StandIn.install(judge.model, runtime), ruler.metric, []
-        model.answer = _verdicts
-        again = _scored_again(ruler, stored)
+    for scorer, settings in scorers:
+        model, unfit = StandIn.install(settings, runtime), dict[str, None]()
+        again = [] if scorer.is_paired else _scored_again(scorer, pairings)
+        tasks = (
+            list(_pairs(scorer, suite, expected, pairings))
+            if scorer.is_paired
+            else [(each,) for own in (*expected.values(), again) for each in own]
+        )
         # The same summary of the same document is scored once.
-        distinct = dict.fromkeys(each for each in (*expected, *again) if each.exact)
-        for each in (*distinct, *(each for each in expected if not each.exact)):
-            sample = Sample(by_id[each.document], each.text)
-            if is_blank(each.text) or metric.inapplicable(sample):
-                continue
-            try:
-                await metric.score([sample], runtime)
-            except CallError:
-                unfit.append(each.document)
+        keys = (task if all(each.exact for each in task) else at for at, task in enumerate(tasks))
+        for task in dict(zip(keys, tasks, strict=True)).values():
+            samples = tuple(Sample(by_id[each.document], each.text) for each in task)
+            if not any(is_blank(s.summary) or scorer.metric.inapplicable(s) for s in samples):
+                (scored,) = await score_batch(scorer.metric, [samples], runtime)
+                unfit |= {task[0].document: None} if scored.sides[0].errors else {}
         basis = "Every reply is taken to be usable at the first try."
         basis += " The baseline is scored again too." if again else ""
-        unfit = list(dict.fromkeys(unfit))
-        found.append(
-            model.settle(role="judge", name=ruler.names[0], will_not_fit=unfit, basis=basis)
-        )
+        name = scorer.names[0]
+        found.append(model.settle(role="judge", name=name, will_not_fit=[*unfit], basis=basis))
     return found

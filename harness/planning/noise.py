@@ -5,8 +5,8 @@ from statistics import fmean, stdev, variance
 from typing import NamedTuple
 
 from sumgate.harness.gate.drops import Paired
-from sumgate.harness.gate.series import ROUNDING, Series
 from sumgate.harness.planning.records import NoiseSource
+from sumgate.harness.records.series import ROUNDING, Series
 
 # Before and after are taken to correlate this much when nothing shows how they do.
 ASSUMED_CORRELATION = 0.5

@@ -12,12 +12,12 @@ from numpy.typing import NDArray
 
 from sumgate.harness.gate.checks import list_checks
 from sumgate.harness.gate.drops import ALPHA, FEWEST_DOCUMENTS, Paired
-from sumgate.harness.gate.series import BAD_OUTPUT_INFO, Series
 from sumgate.harness.planning.noise import Noise, noise_against, noise_since_baseline
 from sumgate.harness.planning.records import RulePower
 from sumgate.harness.records.rules import Check, Rule
-from sumgate.harness.records.runs import Reference, Snapshot
+from sumgate.harness.records.runs import DocumentInfo, Pairing, Snapshot, units_of
 from sumgate.harness.records.scores import ScoreInfo
+from sumgate.harness.records.series import BAD_OUTPUT_INFO, Series
 from sumgate.harness.suites.settings import MAX_SAMPLES
 
 POWER = 0.8
@@ -86,7 +86,7 @@ def _fewest(low: int, high: int, enough: Callable[[int], bool]) -> int | None:
 
 
 @dataclass
-class _Comparison:
+class _RuleTest:
     check: Check
     rule: Rule
     documents: int
@@ -140,32 +140,38 @@ def _limit(rule: Rule, baseline: Series, anchor: Series | None) -> float:
 def rule_powers(
     gate: Mapping[str, Sequence[Rule]],
     scores: Mapping[str, ScoreInfo],
-    references: Mapping[str, Reference],
-    tags: Mapping[str, tuple[str, ...]],
+    pairings: Mapping[str, Pairing],
+    documents: Mapping[str, DocumentInfo],
     samples: int,
 ) -> list[RulePower]:
-    """For each summarizer in `references`. `tags` are by document."""
+    """For each summarizer in `pairings`. A family's first document stands for it."""
+    firsts = set(units_of(documents).values())
 
-    def comparison(check: Check, rule: Rule) -> _Comparison:
+    def comparison(check: Check, rule: Rule) -> _RuleTest:
         def series(snapshot: Snapshot | None) -> Series:
             rows = snapshot.results if snapshot else ()
-            covered = (row for row in rows if rule.covers(tags[row.document]))
-            return Series.of(check.score, scores.get(check.score, BAD_OUTPUT_INFO), covered)
+            covered = (row for row in rows if rule.covers(documents[row.document].tags))
+            counted = (row for row in covered if row.document in firsts)
+            return Series.of(check.score, scores.get(check.score, BAD_OUTPUT_INFO), counted)
 
-        reference = references[check.summarizer]
-        own = series(reference.baseline)
+        pairing = pairings[check.summarizer]
+        if scores.get(check.score, BAD_OUTPUT_INFO).paired:  # a baseline alone shows no noise of it
+            known = [name for name in pairing.baseline.documents if name in firsts]
+            count = sum(rule.covers(documents[name].tags) for name in known)
+            return _RuleTest(check, rule, count, None, rule.max_drop or 0)
+        own = series(pairing.baseline)
         if rule.against:
-            rival = references.get(rule.against)
+            rival = pairings.get(rule.against)
             other = series(rival.baseline if rival else None)
             paired = len(own.means.keys() & other.means.keys())
-            return _Comparison(check, rule, paired, noise_against(own, other), rule.max_drop or 0)
-        anchor = series(reference.anchor) if reference.anchor else None
+            return _RuleTest(check, rule, paired, noise_against(own, other), rule.max_drop or 0)
+        anchor = series(pairing.anchor) if pairing.anchor else None
         noise = noise_since_baseline(own, anchor, samples)
-        return _Comparison(check, rule, len(own.means), noise, _limit(rule, own, anchor))
+        return _RuleTest(check, rule, len(own.means), noise, _limit(rule, own, anchor))
 
     comparisons = [
         comparison(check, check.rule)
-        for check in list_checks(references, gate, scores)
+        for check in list_checks(pairings, gate, scores)
         if check.rule and check.rule.max_drop is not None
     ]
     alpha = _alpha_for_each([each.noise for each in comparisons if each.noise])

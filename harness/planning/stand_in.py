@@ -4,11 +4,12 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from sumgate.harness.models.chat import ChatModel, Reply, Request, chat_model
+from sumgate.harness.execution.runtime import Runtime
+from sumgate.harness.models.chat import ChatModel, Reply, Request
+from sumgate.harness.models.local.chat import LocalChat
 from sumgate.harness.models.prices import cost_of
 from sumgate.harness.models.settings import ModelSettings
 from sumgate.harness.planning.records import Spending
-from sumgate.harness.runtime import Runtime
 
 # What a chat template adds around each message, and before the reply.
 _TOKENS_PER_TURN = 4
@@ -32,19 +33,15 @@ class _Tally:
 class StandIn(ChatModel):
     def __init__(self, settings: ModelSettings, runtime: Runtime) -> None:
         super().__init__(settings, runtime)
-        self._local: ChatModel | None = None
-        if settings.provider == "local":  # for its tokenizer; the weights load only to generate
-            from sumgate.harness.models.local_chat import LocalChat
-
-            self._local = LocalChat(settings, runtime)
-        self.answer: Callable[[Request], str] = lambda _: ""
+        # For its tokenizer. The weights load only to generate.
+        self._local = LocalChat(settings, runtime) if settings.is_local else None
         self._tally = _Tally()
         self._asked: set[str] = set()
 
     @classmethod
     def install(cls, settings: ModelSettings, runtime: Runtime) -> "StandIn":
         """From now on, whatever asks this runtime for the model gets the stand-in."""
-        model = chat_model(settings, runtime, cls)
+        model = cls.shared(settings, runtime)
         if not isinstance(model, cls):
             raise RuntimeError(f"The real {settings.name} is in use, so a plan would call it.")
         return model
@@ -92,7 +89,7 @@ class StandIn(ChatModel):
         return await self._generate(request)
 
     async def _generate(self, request: Request) -> Reply:
-        return self.count(request, self.answer(request), once=False)
+        return self.count(request, request.likely_reply(), once=False)
 
     def settle(self, **fields: Any) -> Spending:
         """All that was counted since the last time."""
@@ -100,7 +97,7 @@ class StandIn(ChatModel):
         priced = cost_of(self.settings, 1, 1) is not None
         return Spending(
             model=self.settings.name,
-            on_server=not self._local,
+            on_server=self.settings.provider.hosted,
             calls=len(tally.calls),
             prompt_tokens=sum(prompt for prompt, _ in tally.calls),
             completion_tokens=sum(written for _, written in tally.calls),

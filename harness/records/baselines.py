@@ -2,11 +2,9 @@
 
 from datetime import datetime
 
-from sumgate.harness.records.base import Record
+from sumgate.harness.basics.record import Record
 from sumgate.harness.records.documents import Fact
 from sumgate.harness.records.runs import Snapshot
-
-BASELINE_FORMAT = 1
 
 
 class Acceptance(Record):
@@ -17,7 +15,6 @@ class Acceptance(Record):
 
 
 class Baseline(Record):
-    format: int = BASELINE_FORMAT
     checksum: str = ""
     """Every accept rewrites this line, so two parallel accepts conflict instead of merging."""
     reasons: tuple[Acceptance, ...] = ()

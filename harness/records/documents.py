@@ -4,7 +4,7 @@ from typing import Annotated, Literal, get_args
 
 from pydantic import BeforeValidator, Field
 
-from sumgate.harness.records.base import Record, digest
+from sumgate.harness.basics.record import Record, digest
 
 Third = Literal["beginning", "middle", "end"]
 THIRDS: tuple[Third, ...] = get_args(Third)
@@ -45,7 +45,7 @@ class Document(Record):
     sections: tuple[Section, ...] = ()
     tags: Annotated[tuple[str, ...], BeforeValidator(as_list)] = ()
     family: str | None = None
-    """Shared by documents that are rearrangements of one text. Studies count them as one."""
+    """Shared by documents that are rearrangements of one text. They count as one."""
 
     def __str__(self) -> str:
         """The text alone, so that putting a document in a prompt cannot give its facts away."""
@@ -53,7 +53,7 @@ class Document(Record):
 
     @property
     def content_hash(self) -> str:
-        """Covers what a summarizer reads. Facts, references and tags are part of the ruler."""
+        """Covers what a summarizer reads. Facts, references and tags only bear on its scores."""
         return digest(self.text, self.title, [(s.title, s.text) for s in self.sections])
 
     @property

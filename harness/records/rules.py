@@ -4,7 +4,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import BeforeValidator, Field, NonNegativeFloat, model_validator
 
-from sumgate.harness.records.base import Record
+from sumgate.harness.basics.record import Record
 from sumgate.harness.records.documents import as_list
 
 Outcome = Literal["pass", "inconclusive", "error", "fail"]
@@ -70,6 +70,7 @@ class Comparison(Record):
     """A score before and after, over the documents that both sides have."""
 
     documents: int
+    """A family of documents counts as one."""
     before: float
     after: float
     drop: float
@@ -96,6 +97,8 @@ class Check(Record):
     comparison: Comparison | None = None
     worst: tuple[str, ...] = ()
     """Up to three documents that did the most harm."""
+    fails_on: tuple[Literal["baseline", "bound", "summarizer"], ...] = ()
+    """What it fell short of. Only the first can be settled by accepting the run."""
 
     @property
     def id(self) -> str:

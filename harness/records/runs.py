@@ -1,26 +1,30 @@
 """The run record: all that a verdict or a report needs, with no model to call."""
 
+import uuid
 from collections import defaultdict
-from collections.abc import Iterable
-from datetime import datetime
+from collections.abc import Iterable, Mapping
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, Self
 
 from pydantic import Field
 
-from sumgate.harness.records.base import Record, digest
+from sumgate.harness.basics.record import Record, digest
 from sumgate.harness.records.documents import Document, Fact
 from sumgate.harness.records.rules import Check, Outcome, Rule
-from sumgate.harness.records.scores import Result, ScoreInfo
+from sumgate.harness.records.scores import Measurement, Result, ScoreInfo
 from sumgate.harness.text.words import count_words
 
-RUN_FORMAT = 1
+
+def new_run_id() -> str:
+    """Ids sort by time, to the millisecond."""
+    return f"{datetime.now(UTC):%Y%m%d-%H%M%S-%f}"[:-3] + f"-{uuid.uuid4().hex[:6]}"
 
 
 class DocumentHashes(Record):
     content: str
     """Of what summarizers read. When it changes, the document is a different one."""
-    ruler: str
+    expected: str
     """Of the facts and references. When it changes, stored summaries are scored again."""
 
 
@@ -42,7 +46,7 @@ class DocumentInfo(Record):
         facts = [(fact.text, fact.position) for fact in document.facts]
         return cls(
             hashes=DocumentHashes(
-                content=document.content_hash, ruler=digest(facts, document.reference)
+                content=document.content_hash, expected=digest(facts, document.reference)
             ),
             title=document.title,
             tags=document.tags,
@@ -63,8 +67,8 @@ class Snapshot(Record):
     results: tuple[Result, ...]
 
 
-class Reference(Record):
-    """What one summarizer is compared with: paired documents only, on this run's ruler."""
+class Pairing(Record):
+    """What one summarizer is compared with: its stored summaries of today's documents."""
 
     baseline: Snapshot
     anchor: Snapshot | None = None
@@ -73,9 +77,38 @@ class Reference(Record):
     changed: tuple[str, ...] = ()
     removed: tuple[str, ...] = ()
 
+    def snapshot(self, side: "Side") -> Snapshot | None:
+        return self.anchor if side.anchor else self.baseline
+
+
+class MeasuredPair(Record):
+    """The paired scores of two summaries of one document."""
+
+    document: str
+    sample: int
+    other_sample: int
+    own: dict[str, Measurement]
+    other: dict[str, Measurement]
+
+
+class Side(Record):
+    """What a summarizer is held against. By default, its baseline."""
+
+    against: str | None = None
+    """Another summarizer of the run."""
+    anchor: bool = False
+
+
+class Match(Record):
+    """A paired score has a value for each other side, so these are kept apart from the results."""
+
+    summarizer: str
+    side: Side
+    pairs: tuple[MeasuredPair, ...]
+
 
 class Run(Record):
-    format: int = RUN_FORMAT
+    id: str = Field(default_factory=new_run_id)
     verdict: Outcome = "error"
     reason: str = ""
     """The verdict's cause in one sentence. It quotes no text."""
@@ -98,7 +131,8 @@ class Run(Record):
     """Each summarizer's settings, prompts included."""
     documents: dict[str, DocumentInfo]
     results: tuple[Result, ...]
-    references: dict[str, Reference] = {}
+    pairings: dict[str, Pairing] = {}
+    matches: tuple[Match, ...] = ()
     folder: Path | None = Field(default=None, exclude=True)
     """Where its reports were written. It is not stored."""
 
@@ -110,19 +144,64 @@ class Run(Record):
         return [result for result in self.results if result.summarizer == summarizer]
 
     def snapshot(self, summarizer: str) -> Snapshot:
+        """Without the paired scores, which say nothing apart from this run's other side."""
+        kept = {name: info.signature for name, info in self.scores.items() if not info.paired}
+        results = self.results_of(summarizer)
+        if len(kept) < len(self.scores):
+            results = [
+                row.model_copy(update={"measurements": {name: row.of(name) for name in kept}})
+                for row in results
+            ]
         return Snapshot(
             settings=self.summarizers[summarizer],
-            signatures={name: info.signature for name, info in self.scores.items()},
+            signatures=kept,
             documents={name: info.hashes for name, info in self.documents.items()},
-            results=tuple(self.results_of(summarizer)),
+            results=tuple(results),
         )
 
-    def compared_with(self, check: Check) -> list[Result]:
-        """The other side of a check: the summarizer that it names, or the baseline."""
-        if check.rule and check.rule.against:
-            return self.results_of(check.rule.against)
-        reference = self.references.get(check.summarizer)
-        return list(reference.baseline.results) if reference else []
+    def other_side(self, summarizer: str, side: Side) -> list[Result]:
+        if side.against:
+            return self.results_of(side.against)
+        pairing = self.pairings.get(summarizer)
+        snapshot = pairing and pairing.snapshot(side)
+        return list(snapshot.results) if snapshot else []
+
+    def sides(self, summarizer: str, side: Side) -> tuple[list[Result], list[Result]]:
+        """The other side's results and the summarizer's, with their scores against each other."""
+        other, own = self.other_side(summarizer, side), self.results_of(summarizer)
+        for match in self.matches:
+            if (match.summarizer, match.side) == (summarizer, side):
+                theirs = {(pair.document, pair.other_sample): pair.other for pair in match.pairs}
+                ours = {(pair.document, pair.sample): pair.own for pair in match.pairs}
+                other, own = (
+                    [
+                        row.with_measurements(found.get((row.document, row.sample), {}))
+                        for row in rows
+                    ]
+                    for rows, found in ((other, theirs), (own, ours))
+                )
+        return other, own
+
+    @property
+    def units(self) -> dict[str, str]:
+        return units_of(self.documents)
+
+
+def side_of(rule: Rule | None) -> Side:
+    return Side(against=rule.against if rule else None)
+
+
+def units_of(documents: Mapping[str, DocumentInfo]) -> dict[str, str]:
+    """For each document, the first of its family or of its copies. These count once as evidence."""
+    first: dict[object, str] = {}
+
+    def kin(name: str, info: DocumentInfo) -> object:
+        # Rows without a text are not copies of each other.
+        return info.family or (
+            (info.hashes.content, info.hashes.expected) if info.words else (name,)
+        )
+
+    return {name: first.setdefault(kin(name, info), name) for name, info in documents.items()}
 
 
 def by_document(results: Iterable[Result]) -> dict[str, list[Result]]:

@@ -1,82 +1,121 @@
-"""Scores, with the reasons and the verdicts behind them."""
+"""Measurements: a score's value for one summary, with the items behind it."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import Any, Literal
 
-from sumgate.harness.records.base import Record
-from sumgate.harness.records.documents import THIRDS
+from pydantic import Field, model_validator
+
+from sumgate.harness.basics.record import Record, digest
 from sumgate.harness.records.summaries import Status, Step, Usage
 
-FACT_SCORES = ("fact_recall", "fact_support", *(f"fact_recall_{third}" for third in THIRDS))
 ENGLISH_ONLY = "reads only English"
-_BY_NAME = ("scores", "reasons", "errors", "findings")
+ItemOutcome = Literal["supported", "contradicted", "not_stated", "met", "unmet"]
 
 
-class Verdict(Record):
-    """Whether a text supports a statement."""
+def item_id(text: str) -> str:
+    return digest(text)[:12]
 
-    statement: str
-    supported: bool
-    confidence: float
-    """From 0 to 1: how sure the judge is that the statement is supported."""
-    contradicted: bool = False
-    """Whether the text says otherwise. Neither this nor `supported` means "not stated"."""
+
+class Item(Record):
+    """One thing that a score looked at: a fact, a claim, a name, a number, a pattern."""
+
+    id: str = ""
+    """The same for the same thing in any summary of its document. Default: a hash of the text."""
+    text: str
+    outcome: ItemOutcome
+    """A judge says `supported`, `contradicted` or `not_stated`. Any other test is met or not."""
     span: tuple[int, int] | None = None
-    """Where the summary makes the statement, if it is one of its claims."""
+    """Where the summary has it."""
+    confidence: float | None = Field(default=None, ge=0, le=1)
+    """How sure the judge is that it holds."""
     evidence: str = ""
     evidence_span: tuple[int, int] | None = None
-    """Where the text that was checked has the heart of the evidence."""
+    """In the text that it was checked against: the summary for a fact, the source for a claim."""
+    decided_by: Literal["metric", "judge", "label"] = "metric"
+    required: bool = False
+    """Whether losing it fails the gate by itself."""
     lost_at: str | None = None
-    """For a missing fact, the summarizer's stage that lost it, if that was worked out."""
+    """The summarizer's stage that lost it, if that was worked out."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _with_id(cls, given: Any) -> Any:
+        if isinstance(given, dict) and not given.get("id"):
+            return given | {"id": item_id(str(given.get("text")))}
+        return given
+
+    @property
+    def holds(self) -> bool:
+        return self.outcome in ("supported", "met")
 
 
 class ScoreInfo(Record):
-    """How to read a score."""
+    """How to read a score. It is all that the gate and the reports know of one."""
 
     higher_is_better: bool = True
     lowest: float | None = 0
     highest: float | None = 1
+    item: str = "item"
+    """What one of its items is called."""
+    fault: str = "unmet"
+    """The word for an item that does not hold."""
+    expected: bool = False
+    """Whether its items are what a summary should have, and so can be lost and gained."""
+    of_facts: bool = False
+    """Whether its items are the document's facts, in their order."""
+    part_of: str | None = None
+    """The score whose items it is worked out from. A suite that has one of them has all."""
+    is_expense: bool = False
+    """Whether it tells what a summary takes, and not how good it is."""
+    paired: bool = False
     signature: str = ""
-    """The settings and model versions that made it. Equal signatures mean the same ruler."""
+    """The settings and model versions that made it. Values compare only if these are equal."""
+
+
+@dataclass(frozen=True, slots=True)
+class Measurement:
+    """A value, or else the reason that there is none, or else an error."""
+
+    value: float | None = None
+    reason: str | None = None
+    """Why the score does not apply. It quotes no text."""
+    error: str | None = None
+    """Why a score that applies could not be obtained."""
+    note: str | None = None
+    """The metric's own words on this summary, which may quote it."""
+    items: tuple[Item, ...] = ()
+    """One that holds may be left out."""
+
+
+NOT_MEASURED = Measurement()
 
 
 class Scored(Record):
-    """What metrics found about one summary."""
+    """What a metric found about one summary, by the name of each of its scores."""
 
     scores: dict[str, float | None] = {}
     reasons: dict[str, str] = {}
     """Why a score does not apply."""
     errors: dict[str, str] = {}
-    """Why a score that applies could not be obtained."""
-    facts: tuple[Verdict, ...] = ()
-    """In the order of the document's facts."""
-    statements: tuple[Verdict, ...] = ()
-    """The summary's statements, checked against the source."""
-    findings: dict[str, tuple[str, ...]] = {}
-    """By score, what lowered it: missing entities, unsupported numbers, broken patterns."""
+    notes: dict[str, str] = {}
+    items: dict[str, tuple[Item, ...]] = {}
 
-    @classmethod
-    def without(
-        cls, names: Iterable[str], why: str, kind: Literal["reasons", "errors"]
-    ) -> "Scored":
-        explained = dict.fromkeys(names, why)
-        return Scored.model_validate({"scores": dict.fromkeys(explained), kind: explained})
-
-    def part(self, names: Collection[str]) -> "Scored":
-        """What concerns these scores alone."""
-        by_name: dict[str, Any] = {
-            field: {name: value for name, value in getattr(self, field).items() if name in names}
-            for field in _BY_NAME
-        }
-        return Scored.model_construct(
-            facts=self.facts if any(name in FACT_SCORES for name in names) else (),
-            statements=self.statements if "faithfulness" in names else (),
-            **by_name,
+    def measurement(self, name: str) -> Measurement:
+        value, reason, error = self.scores.get(name), self.reasons.get(name), self.errors.get(name)
+        if name not in self.scores and not reason:
+            error = error or "its metric gave no value for it"
+        return Measurement(
+            value=None if error else value,
+            reason=reason or "it has no value" if value is None and not error else None,
+            error=error,
+            note=self.notes.get(name),
+            items=self.items.get(name, ()),
         )
 
 
-class Result(Scored):
-    """One summary of one document, scored."""
+class Result(Record):
+    """One summary of one document, measured."""
 
     summarizer: str
     document: str
@@ -87,13 +126,22 @@ class Result(Scored):
     note: str | None = None
     steps: tuple[Step, ...] = ()
     usage: Usage = Usage()
+    measurements: dict[str, Measurement] = {}
 
-    def with_scores(self, parts: Iterable[Scored]) -> "Result":
-        """A copy that holds what the parts found, and no earlier scores."""
-        merged: dict[str, Any] = {"facts": (), "statements": ()} | {n: {} for n in _BY_NAME}
-        for part in parts:
-            for name in _BY_NAME:
-                merged[name] |= getattr(part, name)
-            merged["facts"] = part.facts or merged["facts"]
-            merged["statements"] = part.statements or merged["statements"]
-        return self.model_copy(update=merged)
+    def of(self, score: str) -> Measurement:
+        return self.measurements.get(score, NOT_MEASURED)
+
+    def with_measurements(self, measurements: Mapping[str, Measurement]) -> "Result":
+        return self.model_copy(update={"measurements": {**self.measurements, **measurements}})
+
+    @property
+    def scores(self) -> dict[str, float | None]:
+        return {name: each.value for name, each in self.measurements.items()}
+
+    @property
+    def reasons(self) -> dict[str, str]:
+        return {name: each.reason for name, each in self.measurements.items() if each.reason}
+
+    @property
+    def errors(self) -> dict[str, str]:
+        return {name: each.error for name, each in self.measurements.items() if each.error}

@@ -2,7 +2,7 @@
 
 from typing import Any, Literal
 
-from sumgate.harness.records.base import Record
+from sumgate.harness.basics.record import Record
 
 Status = Literal["ok", "error", "empty", "refused", "truncated", "overflow"]
 BAD_OUTPUTS: tuple[Status, ...] = ("empty", "refused", "truncated", "overflow")

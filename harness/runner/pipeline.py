@@ -5,25 +5,23 @@ from datetime import UTC, datetime
 from importlib import metadata
 from typing import Any
 
-from sumgate.harness.cluster.versions import require_same_versions
-from sumgate.harness.concurrency import map_concurrently
-from sumgate.harness.errors import MeasurementError
-from sumgate.harness.extras import require_extra
-from sumgate.harness.gate.baselines import Chosen
+from sumgate.harness.basics.errors import InputError, MeasurementError
+from sumgate.harness.basics.extras import require_extra
+from sumgate.harness.basics.importing import import_from
+from sumgate.harness.basics.progress import say, some_of
+from sumgate.harness.execution.runtime import Runtime
 from sumgate.harness.gate.evaluate import evaluate
 from sumgate.harness.gate.pairing import pairing_notices
-from sumgate.harness.importing import import_from
-from sumgate.harness.models.local_chat import WEIGHTS
-from sumgate.harness.progress import plural, say
-from sumgate.harness.records.documents import Document
-from sumgate.harness.records.runs import DocumentInfo, Reference, Run, Snapshot
+from sumgate.harness.models.local.chat import WEIGHTS
+from sumgate.harness.records.runs import Run
 from sumgate.harness.records.scores import Result
-from sumgate.harness.runner.preflight import pair_with_baseline, require_ready
+from sumgate.harness.runner.comparing import Rescoring, pair_with_baseline, with_paired_scores
+from sumgate.harness.runner.explaining import traced, unenforced
+from sumgate.harness.runner.preflight import require_ready, require_same_versions
 from sumgate.harness.runner.preparing import prepare_for
-from sumgate.harness.runner.scoring import Scoring, unscored
+from sumgate.harness.runner.scoring import Scoring, unmeasured
 from sumgate.harness.runner.summarizing import Summarizing
-from sumgate.harness.runner.tracing import trace_losses
-from sumgate.harness.runtime import Runtime
+from sumgate.harness.storage.choosing import Chosen
 from sumgate.harness.suites.loaded import LoadedSuite
 
 
@@ -44,7 +42,7 @@ def _runtime(suite: LoadedSuite, options: RunOptions) -> Runtime:
     if not options.cluster:
         return Runtime(suite.identity, **settings)
     require_extra("cluster", "A run on a cluster")
-    from sumgate.harness.cluster.coordinator import ClusterRuntime
+    from sumgate.harness.execution.cluster.coordinator import ClusterRuntime
 
     return ClusterRuntime(options.cluster, suite.base, suite.identity, **settings)
 
@@ -56,110 +54,78 @@ async def run_suite(suite: LoadedSuite, chosen: Chosen, options: RunOptions) -> 
         await require_ready(suite, documents, runtime)
         if options.cluster:
             await require_same_versions(suite, runtime)
-        references = pair_with_baseline(
+        pairings = pair_with_baseline(
             suite, chosen, documents, from_git=bool(options.baseline_ref), lenient=options.accepting
         )
-        scores = {name: info for ruler in suite.rulers for name, info in ruler.infos.items()}
+        scores = {name: info for scorer in suite.scorers for name, info in scorer.infos.items()}
         settings = {name: suite.describe(name) for name in suite.summarizers}
         judged, infos = await prepare_for(suite, documents, chosen.baseline, runtime)
-        summarizing = Summarizing(suite.summarizers, documents, suite.samples)
-        scoring, stopped = Scoring(suite.rulers, judged, runtime), None
-        try:
-            await summarizing.run(runtime)
-            runtime.release(WEIGHTS)  # room for the scoring models; workers keep theirs
-            results = await scoring.score(summarizing.results())
-            references = {
-                n: await _rescored(r, scoring, infos, results) for n, r in references.items()
-            }
-        except MeasurementError as error:
-            stopped, references = str(error), {}
-            lacking = unscored(list(scores), "the run stopped before it")
-            results = [result.with_scores([lacking]) for result in summarizing.results()]
-        if summarizing.reused or options.resume:
-            origin = "the last run" if runtime.resumed else "the cache"
-            say(f"Reused {summarizing.reused:,} of {len(results):,} summaries from {origin}.")
-        notices = [*chosen.notices, *pairing_notices(references)]
-        if scoring.rescored:
-            again = ", ".join(sorted(scoring.rescored))
-            notices.append(
-                f"The baseline was scored again, so that both sides meet the same {again}."
-            )
         run = Run(
             suite=suite.name,
             suite_path=suite.path.as_posix() if suite.path else None,
             created=datetime.now(UTC),
             version=metadata.version("sumgate"),
             strict=options.strict,
-            stopped=stopped,
             baseline_checksum=chosen.baseline.checksum if chosen.baseline else None,
             baseline_ref=options.baseline_ref,
-            notices=(
-                *notices,
-                *([] if stopped else _unenforced(suite, judged, results, references)),
-            ),
+            notices=chosen.notices,
             gate=suite.gate,
             scores=scores,
             summarizers=settings,
             documents=infos,
-            results=tuple(results),
-            references=references,
+            results=(),
+            pairings=pairings,
         )
+        summarizing = Summarizing(suite.summarizers, documents, suite.samples)
+        try:
+            await summarizing.run(runtime)
+            runtime.pool.release(WEIGHTS)  # room for the scoring models; workers keep theirs
+            scoring = Scoring(suite.scorers, judged, runtime)
+            run = await _measured(run, summarizing.results(), scoring)
+            run = run.model_copy(update={"notices": (*run.notices, *unenforced(run, suite))})
+        except MeasurementError as error:
+            lacking = unmeasured(scores, "the run stopped before it")
+            results = tuple(result.with_measurements(lacking) for result in summarizing.results())
+            run = run.model_copy(update={"stopped": str(error), "results": results, "pairings": {}})
+        if summarizing.reused or options.resume:
+            origin = "the last run" if runtime.resumed else "the cache"
+            say(f"Reused {summarizing.reused:,} of {len(run.results):,} summaries from {origin}.")
         run = evaluate(run)
-        return run if stopped else await _traced(run, suite, judged, options.trace_all, runtime)
+        return run if run.stopped else await traced(run, suite, judged, options.trace_all, runtime)
 
 
-async def _rescored(
-    reference: Reference, scoring: Scoring, infos: dict[str, DocumentInfo], results: list[Result]
-) -> Reference:
-    async def on_this_ruler(snapshot: Snapshot) -> Snapshot:
-        return scoring.levelled(await scoring.rescore(snapshot, infos), results)
-
-    baseline = await on_this_ruler(reference.baseline)
-    anchor = reference.anchor and await on_this_ruler(reference.anchor)
-    return reference.model_copy(update={"baseline": baseline, "anchor": anchor})
-
-
-def _unenforced(
-    suite: LoadedSuite,
-    documents: list[Document],
-    results: list[Result],
-    references: dict[str, Reference],
-) -> list[str]:
-    """What no rule looks at, but a reader would want to hear."""
-    notices = []
-    for ruler in suite.rulers:
-        name = ruler.names[0]
-        causes = [r.errors[name] for r in results if r.status != "error" and name in r.errors]
-        if causes and suite.gate and not suite.gate.keys() & ruler.names:
-            count = plural(len(causes), "summary", "summaries")
-            notices.append(f"{name}, which is not gated, failed for {count}: {causes[0]}")
-    if suite.gate and any(fact.required for document in documents for fact in document.facts):
-        unchecked = "Required facts were not checked"
-        if "fact_recall" not in suite.score_names:
-            notices.append(f"{unchecked}. Add fact_recall to `gate` or `metrics`.")
-        elif references.keys() != suite.summarizers.keys():
-            notices.append(f"{unchecked} without a baseline. Record one: {suite.accept_command}")
-    return notices
+async def _measured(run: Run, results: list[Result], scoring: Scoring) -> Run:
+    results, rescoring = await scoring.score(results), Rescoring(scoring, run.documents)
+    pairings = {name: await rescoring.of(each, results) for name, each in run.pairings.items()}
+    notices = [*run.notices, *pairing_notices(pairings)]
+    if again := ", ".join(sorted(rescoring.rescored)):
+        notices.append(f"The baseline was scored again, so that both sides meet the same {again}.")
+    update = {"results": tuple(results), "pairings": pairings, "notices": tuple(notices)}
+    return await with_paired_scores(run.model_copy(update=update), scoring)
 
 
-async def _traced(
-    run: Run, suite: LoadedSuite, documents: list[Document], everything: bool, runtime: Runtime
-) -> Run:
-    shown = {(c.summarizer, name) for c in run.checks if c.outcome == "fail" for name in c.worst}
-    if not (shown or everything):
-        return run
-    by_id = {document.id: document for document in documents}
-
-    async def traced(result: Result) -> Result:
-        if everything or (result.summarizer, result.document) in shown:
-            document = by_id[result.document]
-            return await runtime.on_a_worker(trace_losses, result, document, suite.judge)
-        return result
-
-    try:
-        return run.model_copy(
-            update={"results": tuple(await map_concurrently(traced, run.results))}
+async def measure_again(run: Run, suite: LoadedSuite) -> Run:
+    """A stored run's paired scores against a new baseline. The suite has metrics and texts."""
+    wanted = {name: info.signature for name, info in run.scores.items() if info.paired}
+    scorers = [scorer for scorer in suite.scorers if wanted.keys() & scorer.names]
+    if wanted != {name: scorer.signature for scorer in scorers for name in scorer.names}:
+        raise InputError(
+            f"The suite `{suite.name}` no longer measures {some_of(list(wanted))} as the second "
+            "run did. Compare with the suite as it was then."
         )
-    except MeasurementError as error:  # the verdict stands without it
-        notice = f"Where the facts were lost could not be worked out: {error}"
-        return run.model_copy(update={"notices": (*run.notices, notice)})
+    import_from(suite.base)
+    name = f"comparison of {suite.identity}"
+    async with Runtime(name, budget=suite.budget, device=suite.device) as runtime:
+        texts = {each.content_hash: each for each in await suite.load_documents(runtime)}
+        if gone := [n for n, info in run.documents.items() if info.hashes.content not in texts]:
+            raise InputError(
+                f"The suite `{suite.name}` no longer has the documents {some_of(gone)} as the "
+                "second run did. Compare with the documents as they were then."
+            )
+        documents = [
+            texts[info.hashes.content].model_copy(update={"id": name, "facts": info.facts})
+            for name, info in run.documents.items()
+        ]
+        for scorer in scorers:
+            scorer.metric.require()
+        return await with_paired_scores(run, Scoring(scorers, documents, runtime))

@@ -1,17 +1,16 @@
 """Everything that can be found wrong before a model is called."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
-from sumgate.harness.errors import InputError
-from sumgate.harness.gate.baselines import Chosen
-from sumgate.harness.gate.pairing import pair, require_pairing
-from sumgate.harness.metrics.base import Metric
-from sumgate.harness.progress import some_of
+from sumgate.harness.basics.errors import InputError, MeasurementError
+from sumgate.harness.basics.importing import describe_code
+from sumgate.harness.basics.progress import some_of
+from sumgate.harness.execution.runtime import Runtime
+from sumgate.harness.metrics.base import AnyMetric
 from sumgate.harness.records.documents import Document
-from sumgate.harness.records.runs import Reference
-from sumgate.harness.runtime import Runtime
+from sumgate.harness.runner.summarizing import code_hash
 from sumgate.harness.suites.loaded import LoadedSuite
-from sumgate.harness.summarizer import Summarizer
+from sumgate.harness.summarizing.base import Summarizer
 
 
 def require_tags(suite: LoadedSuite, documents: Sequence[Document]) -> None:
@@ -31,14 +30,14 @@ async def require_ready(
     require_tags(suite, documents)
     sent = [each for each in suite.summarizers.values() if not each.trivial]
     kept = [each for each in suite.summarizers.values() if each.trivial]
-    metrics = [ruler.metric for ruler in suite.rulers]
+    metrics = [scorer.metric for scorer in suite.scorers]
     await runtime.centrally(_require, kept, [], documents, suite.samples)
     await runtime.on_every_worker(_require, sent, metrics, documents, suite.samples)
 
 
 async def _require(
     summarizers: Sequence[Summarizer],
-    metrics: Sequence[Metric],
+    metrics: Sequence[AnyMetric],
     documents: Sequence[Document],
     samples: int,
     runtime: Runtime,
@@ -49,36 +48,32 @@ async def _require(
         metric.require()
 
 
-def pair_with_baseline(
-    suite: LoadedSuite,
-    chosen: Chosen,
-    documents: Sequence[Document],
-    *,
-    from_git: bool,
-    lenient: bool,
-) -> dict[str, Reference]:
-    """`lenient` is for a run that is about to become the baseline, and so needs none."""
-    baseline, contents = chosen.baseline, {d.id: d.content_hash for d in documents}
-    references = {
-        name: pair(baseline.summarizers[name], baseline.anchors.get(name), contents)
-        for name in suite.summarizers
-        if baseline and name in baseline.summarizers
-    }
-    if lenient:
-        return references
-    accept = suite.accept_command + (' --reason "..."' if from_git else "")
-    missing = [name for name in suite.summarizers if name not in references]
-    if missing and suite.needs_baseline:
-        if baseline is None:
-            raise InputError(
-                f"`max_drop` needs a baseline, and there is no {chosen.where}. "
-                f"Record one with `{accept}`, and commit it."
-            )
-        raise InputError(
-            f"The baseline {chosen.where} has no summarizer named {some_of(missing)}; it has "
-            f"{some_of(list(baseline.summarizers))}. Add it with `{accept} --only-new`."
+def _versions(
+    summarizers: Mapping[str, Summarizer], metrics: Sequence[AnyMetric]
+) -> dict[str, object]:
+    versions: dict[str, object] = {"sumgate": code_hash()}
+    for name, summarizer in summarizers.items():
+        parts = {"kind": describe_code(type(summarizer)), **summarizer.describe()}
+        versions |= {f"the {part} of {name}": value for part, value in parts.items()}
+    return versions | {f"the score {next(iter(each.scores))}": each.signature for each in metrics}
+
+
+async def _require_versions(
+    summarizers: Mapping[str, Summarizer],
+    metrics: Sequence[AnyMetric],
+    expected: Mapping[str, object],
+    runtime: Runtime,
+) -> None:
+    """A worker's results are stored under the versions of the process that started the run."""
+    found = _versions(summarizers, metrics)
+    if differing := [name for name in expected if found.get(name) != expected[name]]:
+        raise MeasurementError(
+            f"Another version of {some_of(differing)} is there than here. Give the workers the "
+            "same code, the same models in their cache, and the same OPENAI_BASE_URL."
         )
-    for reference in references.values():
-        fix = f"Restore the documents, or record a new baseline with `{accept}`."
-        require_pairing(reference, chosen.where, fix)
-    return references
+
+
+async def require_same_versions(suite: LoadedSuite, runtime: Runtime) -> None:
+    sent = {name: each for name, each in suite.summarizers.items() if not each.trivial}
+    metrics = [scorer.metric for scorer in suite.scorers]
+    await runtime.on_every_worker(_require_versions, sent, metrics, _versions(sent, metrics))

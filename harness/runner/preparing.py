@@ -1,18 +1,20 @@
 """Gives every document its facts, and every fact its place."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from sumgate.harness.concurrency import map_concurrently
-from sumgate.harness.errors import CallError, MeasurementError
-from sumgate.harness.judges.base import Judge
-from sumgate.harness.judges.facts import derivation_signature, derive_facts, locate_facts
-from sumgate.harness.records.base import Record
+from sumgate.harness.basics.concurrency import map_concurrently
+from sumgate.harness.basics.errors import CallError, MeasurementError
+from sumgate.harness.basics.record import Record
+from sumgate.harness.execution.runtime import Runtime
+from sumgate.harness.judges.base import FactsQuestion, Judge
+from sumgate.harness.judges.facts import locate_facts
+from sumgate.harness.metrics.base import Scorer
 from sumgate.harness.records.baselines import Baseline
 from sumgate.harness.records.documents import Document, Fact
 from sumgate.harness.records.runs import DocumentInfo
-from sumgate.harness.runtime import Runtime
 from sumgate.harness.suites.loaded import LoadedSuite
+from sumgate.harness.text.words import is_blank
 
 
 class _Facts(Record):
@@ -22,6 +24,22 @@ class _Facts(Record):
 class Prepared(NamedTuple):
     document: Document
     derived_from: str | None = None
+
+
+def judge_of_facts(scorers: Iterable[Scorer]) -> Judge | None:
+    """That of the score which checks the documents' facts, if there is such a score."""
+    checking = (s for s in scorers if any(s.metric.scores[name].of_facts for name in s.names))
+    return next((scorer.metric.asks for scorer in checking), None)
+
+
+async def derive_facts(document: Document, judge: Judge, runtime: Runtime) -> tuple[Fact, ...]:
+    """From the first reference, else from the source."""
+    reference = next((text for text in document.reference if not is_blank(text)), None)
+    if is_blank(reference or document.text):
+        return ()
+    question = FactsQuestion(reference or document.text, is_reference=bool(reference))
+    texts = await judge.list_facts(question, runtime.context)
+    return tuple(Fact(text=text) for text in dict.fromkeys(texts))
 
 
 async def with_facts(
@@ -38,8 +56,8 @@ async def with_facts(
         if not document.facts and origin in accepted:
             return accepted[origin]
         given = [fact.model_dump() for fact in document.facts]
-        key, fixed = (origin, given or derivation_signature(judge)), bool(given) or judge.fixed
-        if found := runtime.store.get(_Facts, key, fixed=fixed):
+        key, fixed = (origin, given or judge.facts_signature), bool(given) or judge.fixed
+        if found := runtime.cache.get(_Facts, key, fixed=fixed):
             return found.facts
         try:
             facts = document.facts or await runtime.on_a_worker(derive_facts, document, judge)
@@ -48,7 +66,7 @@ async def with_facts(
                 f"No facts could be derived for {document.id}: {error}"
             ) from None
         facts = locate_facts(facts, document.text)
-        runtime.store.put(key, _Facts(facts=facts), fixed=fixed)
+        runtime.cache.put(key, _Facts(facts=facts), fixed=fixed)
         return facts
 
     async def prepare(document: Document) -> Prepared:
@@ -64,8 +82,8 @@ async def prepare_for(
 ) -> tuple[list[Document], dict[str, DocumentInfo]]:
     """The documents as the suite's scores will see them, and what a run records of each."""
     prepared = [Prepared(document) for document in documents]
-    if "fact_recall" in suite.score_names:
+    if judge := judge_of_facts(suite.scorers):
         accepted = baseline.derived_facts if baseline else {}
-        prepared = await with_facts(documents, suite.judge, accepted, runtime)
+        prepared = await with_facts(documents, judge, accepted, runtime)
     infos = {each.document.id: DocumentInfo.of(*each) for each in prepared}
     return [each.document for each in prepared], infos

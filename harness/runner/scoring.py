@@ -1,160 +1,160 @@
-"""Scores summaries in batches, and stores each batch as it arrives."""
+"""Measures summaries in batches, and stores each batch as it arrives."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import nullcontext
+from typing import Any
 
-from sumgate.harness.concurrency import map_concurrently
-from sumgate.harness.errors import CallError, SumgateError
-from sumgate.harness.metrics.base import Metric, Ruler, Sample
-from sumgate.harness.privacy import describe_exception
-from sumgate.harness.progress import progress
-from sumgate.harness.records.base import digest
+from pydantic import ValidationError
+
+from sumgate.harness.basics.concurrency import map_concurrently
+from sumgate.harness.basics.errors import CallError, SumgateError
+from sumgate.harness.basics.privacy import describe_exception
+from sumgate.harness.basics.progress import progress
+from sumgate.harness.basics.record import Record, digest
+from sumgate.harness.execution.runtime import Runtime
+from sumgate.harness.metrics.base import AnyMetric, Metric, Sample, SamplePair, Scorer
 from sumgate.harness.records.documents import Document
-from sumgate.harness.records.runs import DocumentInfo, Snapshot
-from sumgate.harness.records.scores import Result, Scored
-from sumgate.harness.runtime import Runtime
+from sumgate.harness.records.scores import Measurement, Result, Scored
 from sumgate.harness.text.words import is_blank
 
+Measurements = dict[str, Measurement]
+Task = tuple[Sample, ...]
+"""One summary, or the two of a pair."""
 
-def _without_scoring(metric: Metric, sample: Sample) -> Scored | None:
-    if reason := metric.inapplicable(sample):
-        return Scored.without(metric.scores, reason, "reasons")
-    if metric.zero_when_empty and is_blank(sample.summary):
+
+class _Found(Record):
+    sides: tuple[Scored, ...]
+
+
+def unmeasured(names: Iterable[str], error: str) -> Measurements:
+    return dict.fromkeys(names, Measurement(error=error))
+
+
+def _without_scoring(metric: AnyMetric, task: Task) -> Scored | None:
+    if reason := next(filter(None, map(metric.inapplicable, task)), None):
+        return Scored(reasons=dict.fromkeys(metric.scores, reason))
+    if isinstance(metric, Metric) and metric.zero_when_empty and is_blank(task[0].summary):
         return Scored(scores=dict.fromkeys(metric.scores, 0))
     return None
 
 
-async def _score_batch(metric: Metric, samples: list[Sample], runtime: Runtime) -> list[Scored]:
+async def score_batch(metric: AnyMetric, tasks: list[Task], runtime: Runtime) -> list[_Found]:
     try:
-        return await metric.score(samples, runtime)
+        given: Sequence[Any]
+        if isinstance(metric, Metric):
+            given = [(each,) for each in await metric.score([t[0] for t in tasks], runtime.context)]
+        else:
+            given = await metric.score([SamplePair(*task) for task in tasks], runtime.context)
+        if list(map(len, given)) == list(map(len, tasks)):
+            return [_Found(sides=sides) for sides in given]
+        cause = "it did not return one Scored for each summary"
     except CallError as error:
         cause = str(error)
     except SumgateError:
         raise
     except Exception as error:  # a third party's metric may raise anything
-        texts = [text for sample in samples for text in (sample.summary, sample.document.text)]
+        texts = [text for task in tasks for s in task for text in (s.summary, s.document.text)]
         cause = f"it raised {describe_exception(error, texts)}"
-    return [Scored.without(metric.scores, cause, "errors")] * len(samples)
+        if isinstance(error, ValidationError):  # its message shows the input, cut in the middle
+            first = error.errors()[0]
+            cause = f"its result's `{'.'.join(map(str, first['loc']))}` is wrong: {first['msg']}"
+    failure = Scored(errors=dict.fromkeys(metric.scores, cause))
+    return [_Found(sides=(failure,) * len(task)) for task in tasks]
 
 
-async def measure(ruler: Ruler, samples: Sequence[Sample], runtime: Runtime) -> list[Scored]:
-    """One result a sample. The same summary of the same document is scored once."""
-    metric, store = ruler.metric, runtime.store
-    stored, fixed = metric.reuse != "never", metric.reuse == "always"
-    documents = {id(sample.document): sample.document for sample in samples} if stored else {}
-    hashes = {
-        key: digest(d.model_dump_json(exclude={"id", "tags"})) for key, d in documents.items()
-    }
-    keys: list[object] = [
-        (ruler.signature, hashes[id(sample.document)], sample.summary) if stored else number
-        for number, sample in enumerate(samples)
+def _keys(scorer: Scorer, tasks: Sequence[Task]) -> Sequence[object]:
+    if scorer.metric.reuse == "never":
+        return range(len(tasks))
+    documents = {id(task[0].document): task[0].document for task in tasks}
+    hashes = {at: digest(d.model_dump_json(exclude={"id", "tags"})) for at, d in documents.items()}
+    return [
+        (scorer.signature, hashes[id(task[0].document)], *(sample.summary for sample in task))
+        for task in tasks
     ]
-    found: dict[object, Scored] = {}
+
+
+async def _measure(
+    scorer: Scorer, tasks: Sequence[Task], runtime: Runtime
+) -> list[list[Measurements]]:
+    """Only the scorer's own names are read, so no metric can touch another's measurement."""
+    metric, cache, keys = scorer.metric, runtime.cache, _keys(scorer, tasks)
+    stored, fixed = metric.reuse != "never", metric.reuse == "always"
+    found: dict[object, list[Measurements]] = {}
+
+    def take(key: object, sides: Iterable[Scored]) -> None:
+        found[key] = [{name: side.measurement(name) for name in scorer.names} for side in sides]
+
     waiting = []
-    for key, sample in dict(zip(keys, samples, strict=True)).items():
-        known = _without_scoring(metric, sample)
-        if known is None and stored:
-            known = store.get(Scored, key, fixed=fixed)
-        if known is None:
-            waiting.append((key, sample))
+    for key, task in dict(zip(keys, tasks, strict=True)).items():
+        if stored and (known := cache.get(_Found, key, fixed=fixed)):
+            take(key, known.sides)
+        elif settled := _without_scoring(metric, task):
+            take(key, [settled] * len(task))
         else:
-            found[key] = known
+            waiting.append((key, task))
     # Summaries of one document go together, so that its text is read once.
-    waiting.sort(key=lambda each: each[1].document.id)
-    size = metric.batch_size
-    shown = (
-        nullcontext(lambda _: None) if metric.trivial else progress(ruler.names[0], len(waiting))
-    )
+    waiting.sort(key=lambda each: each[1][0].document.id)
+    shown = nullcontext(int) if metric.trivial else progress(scorer.names[0], len(waiting))
     with shown as advance:
 
-        async def score(batch: list[tuple[object, Sample]]) -> None:
+        async def score(batch: list[tuple[object, Task]]) -> None:
             do = runtime.centrally if metric.trivial else runtime.on_a_worker
-            results = await do(_score_batch, metric, [sample for _, sample in batch])
+            results = await do(score_batch, metric, [task for _, task in batch])
             for (key, _), result in zip(batch, results, strict=True):
-                found[key] = result
-                if stored and not result.errors:
-                    store.put(key, result, fixed=fixed)
+                take(key, result.sides)
+                if stored and not any(side.errors for side in result.sides):
+                    cache.put(key, result, fixed=fixed)
             advance(len(batch))
 
+        size = metric.batch_size
         await map_concurrently(
             score, [waiting[at : at + size] for at in range(0, len(waiting), size)]
         )
-    if len(ruler.names) < len(metric.scores):
-        found = {key: result.part(ruler.names) for key, result in found.items()}
     return [found[key] for key in keys]
+
+
+async def measure(
+    scorer: Scorer, samples: Sequence[Sample], runtime: Runtime
+) -> list[Measurements]:
+    """The same summary of the same document is scored once."""
+    return [sides[0] for sides in await _measure(scorer, [(each,) for each in samples], runtime)]
+
+
+async def measure_pairs(
+    scorer: Scorer, pairs: Sequence[tuple[Sample, Sample]], runtime: Runtime
+) -> list[list[Measurements]]:
+    """The metric gets each pair in the order of its texts, so swapping sides swaps the values."""
+    steps = [-1 if pair[0].summary > pair[1].summary else 1 for pair in pairs]
+    tasks = [pair[::step] for pair, step in zip(pairs, steps, strict=True)]
+    found = await _measure(scorer, tasks, runtime)
+    return [sides[::step] for sides, step in zip(found, steps, strict=True)]
 
 
 class Scoring:
     def __init__(
-        self, rulers: Sequence[Ruler], documents: Sequence[Document], runtime: Runtime
+        self, scorers: Sequence[Scorer], documents: Sequence[Document], runtime: Runtime
     ) -> None:
-        self._rulers, self._runtime = rulers, runtime
+        self.plain = [scorer for scorer in scorers if not scorer.is_paired]
+        self.paired = [scorer for scorer in scorers if scorer.is_paired]
+        self.runtime = runtime
         self._documents = {document.id: document for document in documents}
-        self.rescored: set[str] = set()
-        """The scores whose stored values could not be trusted."""
 
-    async def score(self, results: Sequence[Result]) -> list[Result]:
-        return await self._score(results, [[None] * len(results) for _ in self._rulers])
+    def sample(self, result: Result) -> Sample:
+        return Sample(self._documents[result.document], result.summary, result.usage)
 
-    async def rescore(self, snapshot: Snapshot, infos: Mapping[str, DocumentInfo]) -> Snapshot:
-        """Put a snapshot on this run's ruler, keeping each score that already is on it."""
-        results = snapshot.results
-        signatures = {name: ruler.signature for ruler in self._rulers for name in ruler.names}
-        same_document = [
-            snapshot.documents[r.document] == infos[r.document].hashes for r in results
-        ]
-        trusted = [
-            ruler.metric.fixed
-            and all(snapshot.signatures.get(n) == signatures[n] for n in ruler.names)
-            for ruler in self._rulers
-        ]
-        if all(trusted) and all(same_document) and snapshot.signatures == signatures:
-            return snapshot
-        kept: list[list[Scored | None]] = []
-        for ruler, is_trusted in zip(self._rulers, trusted, strict=True):
-            pairs = zip(results, same_document, strict=True)
-            kept.append([r.part(ruler.names) if is_trusted and same else None for r, same in pairs])
-            if any(part is None for part in kept[-1]):
-                self.rescored.add(ruler.names[0])
-        return Snapshot(
-            settings=snapshot.settings,
-            signatures=signatures,
-            documents={name: infos[name].hashes for name in snapshot.documents},
-            results=tuple(await self._score(results, kept)),
-        )
-
-    def levelled(self, snapshot: Snapshot, results: Sequence[Result]) -> Snapshot:
-        """An unchanged summary gets this run's scores, since processors round differently."""
-        current = {(r.document, r.summary): r for r in results if not r.errors}
-        names = [n for each in self._rulers if each.metric.reuse == "always" for n in each.names]
-
-        def level(old: Result) -> Result:
-            new = current.get((old.document, old.summary), old)
-            if all(new.scores.get(name) == old.scores.get(name) for name in names):
-                return old
-            return old.with_scores([old.part(old.scores.keys() - names), new.part(names)])
-
-        return snapshot.model_copy(update={"results": tuple(map(level, snapshot.results))})
-
-    async def _score(
-        self, results: Sequence[Result], parts: list[list[Scored | None]]
+    async def score(
+        self, results: Sequence[Result], kept: Sequence[Measurements] | None = None
     ) -> list[Result]:
-        samples = [Sample(self._documents[r.document], r.summary, r.usage) for r in results]
-        for ruler, found in zip(self._rulers, parts, strict=True):
-            wanted = [
-                at for at, r in enumerate(results) if found[at] is None and r.status != "error"
-            ]
-            measured = await measure(ruler, [samples[at] for at in wanted], self._runtime)
-            for at, part in zip(wanted, measured, strict=True):
-                found[at] = part
-        lacking = [unscored(ruler.names, "there is no summary") for ruler in self._rulers]
-        return [
-            result.with_scores(
-                found[at] or none for found, none in zip(parts, lacking, strict=True)
-            )
-            for at, result in enumerate(results)
-        ]
-
-
-def unscored(names: Sequence[str], why: str) -> Scored:
-    return Scored.without(names, why, "errors")
+        """With every plain score anew, but for those that are `kept` of each result."""
+        found = [dict(each) for each in kept] if kept else [{} for _ in results]
+        samples = list(map(self.sample, results))
+        for scorer in self.plain:
+            lacking = [at for at, own in enumerate(found) if scorer.names[0] not in own]
+            wanted = [at for at in lacking if results[at].status != "error"]
+            measured = await measure(scorer, [samples[at] for at in wanted], self.runtime)
+            by_place = dict(zip(wanted, measured, strict=True))
+            none = unmeasured(scorer.names, "there is no summary")
+            for at in lacking:
+                found[at] |= by_place.get(at, none)
+        pairs = zip(results, found, strict=True)
+        return [result.model_copy(update={"measurements": own}) for result, own in pairs]

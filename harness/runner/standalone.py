@@ -2,31 +2,36 @@
 
 from collections.abc import Sequence
 
-from sumgate.harness.concurrency import map_concurrently
-from sumgate.harness.metrics.base import Ruler, Sample
-from sumgate.harness.metrics.judged import FactRecall
+from sumgate.harness.basics.concurrency import map_concurrently
+from sumgate.harness.basics.errors import InputError
+from sumgate.harness.execution.pool import Models
+from sumgate.harness.execution.runtime import Runtime
+from sumgate.harness.metrics.base import Sample, Scorer
 from sumgate.harness.records.documents import Document
 from sumgate.harness.records.scores import Result
 from sumgate.harness.records.summaries import Summary
-from sumgate.harness.runner.preparing import with_facts
+from sumgate.harness.runner.preparing import judge_of_facts, with_facts
 from sumgate.harness.runner.scoring import measure
 from sumgate.harness.runner.summarizing import make_summary
-from sumgate.harness.runtime import Models, Runtime
-from sumgate.harness.summarizer import Job, Summarizer
+from sumgate.harness.summarizing.base import Job, Summarizer
 from sumgate.harness.text.words import is_blank
 
 
 async def score_rows(
-    rows: Sequence[tuple[Document, str]], rulers: Sequence[Ruler], models: Models | None = None
+    rows: Sequence[tuple[Document, str]], scorers: Sequence[Scorer], models: Models | None = None
 ) -> list[Result]:
-    for ruler in rulers:
-        ruler.metric.require()
+    for scorer in scorers:
+        if scorer.is_paired:
+            raise InputError(
+                f"`{scorer.names[0]}` compares two summaries, and a row has one. Use it in a suite."
+            )
+        scorer.metric.require()
     documents = [document for document, _ in rows]
     async with Runtime(models=models) as runtime:
-        for metric in (ruler.metric for ruler in rulers if isinstance(ruler.metric, FactRecall)):
-            documents = [p.document for p in await with_facts(documents, metric.judge, {}, runtime)]
+        if judge := judge_of_facts(scorers):
+            documents = [p.document for p in await with_facts(documents, judge, {}, runtime)]
         samples = [Sample(d, summary) for d, (_, summary) in zip(documents, rows, strict=True)]
-        parts = [await measure(ruler, samples, runtime) for ruler in rulers]
+        parts = [await measure(scorer, samples, runtime) for scorer in scorers]
     return [
         Result(
             summarizer="",
@@ -34,7 +39,8 @@ async def score_rows(
             sample=0,
             status="empty" if is_blank(sample.summary) else "ok",
             summary=sample.summary,
-        ).with_scores(found[at] for found in parts)
+            measurements={name: each for found in parts for name, each in found[at].items()},
+        )
         for at, sample in enumerate(samples)
     ]
 
@@ -46,7 +52,7 @@ async def summarize_documents(
     async with Runtime() as runtime:
 
         async def summarize(document: Document) -> Summary:
-            job = Job(runtime, document=document.id)
+            job = Job(runtime.context, document=document.id)
             return (await make_summary(summarizer, document, job)).summary
 
         return await map_concurrently(summarize, documents, summarizer.at_once)

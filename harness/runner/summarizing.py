@@ -4,17 +4,17 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 
-from sumgate.harness.concurrency import map_concurrently
-from sumgate.harness.errors import CallError, SumgateError
-from sumgate.harness.importing import describe_code
-from sumgate.harness.privacy import describe_exception, storable
-from sumgate.harness.progress import progress
-from sumgate.harness.records.base import Record, digest
+from sumgate.harness.basics.concurrency import map_concurrently
+from sumgate.harness.basics.errors import CallError, SumgateError
+from sumgate.harness.basics.importing import describe_code
+from sumgate.harness.basics.privacy import describe_exception, storable
+from sumgate.harness.basics.progress import progress
+from sumgate.harness.basics.record import Record, digest
+from sumgate.harness.execution.runtime import Runtime
 from sumgate.harness.records.documents import Document
 from sumgate.harness.records.scores import Result
 from sumgate.harness.records.summaries import Summary, Usage
-from sumgate.harness.runtime import Runtime
-from sumgate.harness.summarizer import Job, Summarizer
+from sumgate.harness.summarizing.base import Job, Summarizer
 from sumgate.harness.text.words import is_blank
 
 
@@ -27,7 +27,7 @@ class Made(Record):
 def code_hash() -> str:
     """A change to sumgate's own summarizers must not hide behind the cache either."""
     root = Path(__file__).parents[2]
-    folders = (root / "summarizers", root / "harness/text", root / "harness/models")
+    folders = (root / "summarizers", root / "harness")
     return digest([file.read_text("utf-8") for f in folders for file in sorted(f.rglob("*.py"))])
 
 
@@ -67,7 +67,7 @@ async def make_summary(summarizer: Summarizer, document: Document, job: Job) -> 
 async def _make(
     summarizer: Summarizer, name: str, document: Document, sample: int, runtime: Runtime
 ) -> Made:
-    return await make_summary(summarizer, document, Job(runtime, name, document.id, sample))
+    return await make_summary(summarizer, document, Job(runtime.context, name, document.id, sample))
 
 
 class Summarizing:
@@ -82,14 +82,14 @@ class Summarizing:
         self.reused = 0
 
     async def run(self, runtime: Runtime) -> None:
-        runtime.store.become_last()
+        runtime.cache.become_last()
         with progress("Summaries", len(self._summarizers) * len(self._wanted)) as advance:
             await map_concurrently(
                 lambda name: self._run_one(name, runtime, advance), list(self._summarizers)
             )
 
     async def _run_one(self, name: str, runtime: Runtime, advance: Callable[[int], object]) -> None:
-        summarizer, store = self._summarizers[name], runtime.store
+        summarizer, cache = self._summarizers[name], runtime.cache
         fixed = summarizer.fixed
         settings = digest(describe_code(type(summarizer)), summarizer.describe(), code_hash())
         do = runtime.centrally if summarizer.trivial else runtime.on_a_worker
@@ -98,13 +98,13 @@ class Summarizing:
             document, sample = wanted
             owner = None if fixed else (name, document.id)
             key = (settings, owner, document.content_hash, summarizer.fingerprint(document), sample)
-            made = None if summarizer.trivial else store.get(Made, key, fixed=fixed)
+            made = None if summarizer.trivial else cache.get(Made, key, fixed=fixed)
             self.reused += made is not None
             if made is None:
                 made = await do(_make, summarizer, name, document, sample)
                 # An overflow may end when the server is given a larger context.
                 if not (summarizer.trivial or made.summary.status in ("error", "overflow")):
-                    store.put(key, made, fixed=fixed)
+                    cache.put(key, made, fixed=fixed)
             self._made[name, document.id, sample] = made
             advance(1)
 

@@ -4,10 +4,10 @@ from sumgate.harness.stats.checks import NotEstimableError
 from sumgate.harness.stats.compare import compare_conditions
 from sumgate.harness.stats.letters import compact_letters
 from sumgate.harness.stats.paired import PairedT, mean_interval, paired_t
-from sumgate.harness.stats.results import Comparison, Interval, MarginalMean, Pair, TermTest
+from sumgate.harness.stats.results import ConditionFit, Interval, MarginalMean, Pair, TermTest
 
 __all__ = [
-    "Comparison",
+    "ConditionFit",
     "Interval",
     "MarginalMean",
     "NotEstimableError",

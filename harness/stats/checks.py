@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from sumgate.harness.errors import InputError
+from sumgate.harness.basics.errors import InputError
 
 Floats = NDArray[np.float64]
 

@@ -8,14 +8,21 @@ from typing import get_args
 import numpy as np
 from numpy.typing import ArrayLike
 
-from sumgate.harness.errors import InputError
+from sumgate.harness.basics.errors import InputError
+from sumgate.harness.stats.cells import Cells, build_cells
 from sumgate.harness.stats.checks import NotEstimableError, finite_values, rounding_noise
-from sumgate.harness.stats.design import Design, build_design
 from sumgate.harness.stats.fit import Fit, interval, two_sided_p
 from sumgate.harness.stats.letters import compact_letters
 from sumgate.harness.stats.linear import fit_linear
 from sumgate.harness.stats.logistic import fit_logistic, likelihood_ratio_tests, tabulate
-from sumgate.harness.stats.results import Comparison, Family, Interval, MarginalMean, Pair, TermTest
+from sumgate.harness.stats.results import (
+    ConditionFit,
+    Family,
+    Interval,
+    MarginalMean,
+    Pair,
+    TermTest,
+)
 
 ALPHA = 0.05
 
@@ -27,7 +34,7 @@ def compare_conditions(
     family: Family = "linear",
     *,
     factors: Sequence[str] | None = None,
-) -> Comparison:
+) -> ConditionFit:
     """Fit `value ~ condition + (1 | group)`, given one entry an observation in each list.
 
     A group is what the conditions share, usually a document. `linear` suits scores, and
@@ -44,7 +51,7 @@ def compare_conditions(
             f"There are {len(observed)} values, {len(conditions)} conditions and {len(groups)} "
             "groups. Give one of each for every observation."
         )
-    design = build_design(conditions, groups, factors)
+    layout = build_cells(conditions, groups, factors)
     if np.ptp(observed) <= rounding_noise(observed):
         raise NotEstimableError(
             f"All {len(observed)} values are {observed[0]:g}, so there is no difference to test."
@@ -52,24 +59,24 @@ def compare_conditions(
 
     ratio_tests: tuple[TermTest, ...] = ()
     if family == "linear":
-        fit = fit_linear(observed, design)
+        fit = fit_linear(observed, layout)
     else:
-        outcomes = tabulate(observed, design)
+        outcomes = tabulate(observed, layout)
         fit = fit_logistic(outcomes)
-        ratio_tests = likelihood_ratio_tests(outcomes, design.terms)
-    pairs = _pairs(fit, design.conditions)
-    return Comparison(
+        ratio_tests = likelihood_ratio_tests(outcomes, layout.terms)
+    pairs = _pairs(fit, layout.conditions)
+    return ConditionFit(
         family=family,
         observations=len(observed),
-        groups=int(design.group.max()) + 1,
-        means=_means(fit, design, pairs, family),
+        groups=int(layout.group.max()) + 1,
+        means=_means(fit, layout, pairs, family),
         pairs=pairs,
-        tests=tuple(fit.test(term, contrasts) for term, contrasts in design.terms.items()),
+        tests=tuple(fit.test(term, contrasts) for term, contrasts in layout.terms.items()),
         likelihood_ratio_tests=ratio_tests,
         group_variance=fit.group_variance,
         residual_variance=fit.residual_variance,
         log_likelihood=fit.log_likelihood,
-        notes=design.notes + fit.notes,
+        notes=layout.notes + fit.notes,
     )
 
 
@@ -86,13 +93,13 @@ def _pairs(fit: Fit, conditions: list[Hashable]) -> tuple[Pair, ...]:
 
 
 def _means(
-    fit: Fit, design: Design, pairs: tuple[Pair, ...], family: Family
+    fit: Fit, layout: Cells, pairs: tuple[Pair, ...], family: Family
 ) -> tuple[MarginalMean, ...]:
     letters = compact_letters(
-        [design.conditions[i] for i in np.argsort(-fit.means, kind="stable")],
+        [layout.conditions[i] for i in np.argsort(-fit.means, kind="stable")],
         [(pair.a, pair.b) for pair in pairs if pair.p_sidak < ALPHA],
     )
-    cells = zip(design.conditions, np.bincount(design.cell), np.eye(len(fit.means)), strict=True)
+    cells = zip(layout.conditions, np.bincount(layout.cell), np.eye(len(fit.means)), strict=True)
     means = []
     for condition, count, contrast in cells:
         estimate, se, df = fit.estimate(contrast)

@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterable
 from string import ascii_letters
 from typing import TypeVar
 
-from sumgate.harness.errors import InputError
+from sumgate.harness.basics.errors import InputError
 
 Label = TypeVar("Label", bound=Hashable)
 

@@ -10,8 +10,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from sumgate.harness.stats.cells import Cells
 from sumgate.harness.stats.checks import Floats, NotEstimableError, rounding_noise
-from sumgate.harness.stats.design import Design
 from sumgate.harness.stats.fit import Fit
 
 # A residual sum of squares under this share of the total is lost in rounding.
@@ -56,19 +56,19 @@ class Strata:
         )
 
 
-def fit_linear(values: Floats, design: Design) -> Fit:
-    if len(values) == len(design.conditions):
+def fit_linear(values: Floats, layout: Cells) -> Fit:
+    if len(values) == len(layout.conditions):
         raise NotEstimableError(
             "Each condition has one observation, so chance cannot be told from a difference. "
             "Add observations."
         )
-    counts = design.table()
+    counts = layout.table()
     noise = rounding_noise(values)
-    centre = values[0] + design.table(values - values[0]).sum(axis=0) / counts.sum(axis=0)
-    deviations = values - centre[design.cell]
+    centre = values[0] + layout.table(values - values[0]).sum(axis=0) / counts.sum(axis=0)
+    deviations = values - centre[layout.cell]
     if np.abs(deviations).max() <= noise:
         deviations = np.zeros_like(values)
-    strata = _split(deviations, counts, design)
+    strata = _split(deviations, counts, layout)
 
     # Directions with no information inside groups: the overall level, and any condition that
     # shares no group with the others.
@@ -83,8 +83,8 @@ def fit_linear(values: Floats, design: Design) -> Fit:
         )
     within = directions[:, inside]
     shift = within @ (within.T @ strata.products[0, :-1, -1] / information[inside])
-    deviations = deviations - shift[design.cell]
-    strata = _split(deviations, counts, design)
+    deviations = deviations - shift[layout.cell]
+    strata = _split(deviations, counts, layout)
 
     total = deviations @ deviations
     if total and not within_df:
@@ -102,13 +102,13 @@ def fit_linear(values: Floats, design: Design) -> Fit:
     return replace(fit, means=fit.means + centre + shift, noise=10 * noise)
 
 
-def _split(values: Floats, counts: Floats, design: Design) -> Strata:
+def _split(values: Floats, counts: Floats, layout: Cells) -> Strata:
     sizes = counts.sum(axis=1)
-    sums = np.column_stack([counts, np.bincount(design.group, values)])
-    inside = values - (sums[:, -1] / sizes)[design.group]
+    sums = np.column_stack([counts, np.bincount(layout.group, values)])
+    inside = values - (sums[:, -1] / sizes)[layout.group]
     within = np.empty((sums.shape[1], sums.shape[1]))
     within[:-1, :-1] = np.diag(counts.sum(axis=0)) - (counts.T / sizes) @ counts
-    within[-1] = within[:, -1] = np.append(np.bincount(design.cell, inside), inside @ inside)
+    within[-1] = within[:, -1] = np.append(np.bincount(layout.cell, inside), inside @ inside)
     distinct, groups = np.unique(sizes, return_counts=True)
     between = [sums[sizes == size].T @ sums[sizes == size] / size for size in distinct]
     return Strata(

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from sumgate.harness.stats.cells import Cells
 from sumgate.harness.stats.checks import Floats, NotEstimableError
-from sumgate.harness.stats.design import Design
 from sumgate.harness.stats.fit import Fit
 from sumgate.harness.stats.results import TermTest
 
@@ -82,14 +82,14 @@ class Outcomes:
         return mode
 
 
-def tabulate(values: Floats, design: Design) -> Outcomes:
+def tabulate(values: Floats, layout: Cells) -> Outcomes:
     others = np.flatnonzero((values != 0) & (values != 1))
     if len(others):
         raise NotEstimableError(
             f"The logistic family needs values of 0 or 1, but index {others[0]} holds "
             f'{values[others[0]]:g}. Use family="linear" for scores and shares.'
         )
-    table = np.hstack([design.table(), design.table(values)])
+    table = np.hstack([layout.table(), layout.table(values)])
     patterns, groups = np.unique(table, axis=0, return_counts=True)
     trials, successes = np.hsplit(patterns, 2)
     if (groups @ (trials > 0)).max() == 1:

@@ -57,7 +57,7 @@ class TermTest:
 
 
 @dataclass(frozen=True)
-class Comparison:
+class ConditionFit:
     family: Family
     observations: int
     groups: int

@@ -1,26 +1,31 @@
 """What a suite can name: summarizer kinds, metrics and the generator."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from importlib.metadata import entry_points
 from pathlib import Path
-from typing import Any, ClassVar, TypeVar, cast
+from typing import Any, ClassVar, Self
 
-from sumgate.harness.importing import import_object
+from sumgate.harness.basics.importing import import_object
+from sumgate.harness.basics.record import Record
+from sumgate.harness.execution.runtime import Runtime
 from sumgate.harness.judges.base import Judge
-from sumgate.harness.metrics.base import Metric
-from sumgate.harness.records.base import Record
+from sumgate.harness.metrics.base import AnyMetric, Metric
+from sumgate.harness.models.settings import ModelSettings
 from sumgate.harness.records.documents import Document
-from sumgate.harness.runtime import Runtime
 from sumgate.harness.suites.validation import Checker, Place
-from sumgate.harness.summarizer import Summarizer
-
-_Class = TypeVar("_Class")
+from sumgate.harness.summarizing.base import Summarizer
 
 
 class Generator(Record):
     """The settings under `generate:`."""
+
+    model: ModelSettings | None = None
+
+    def without_model(self) -> Self:
+        """Makes texts of the same shape at no cost, for a plan."""
+        return self.model_copy(update={"model": None})
 
     @abstractmethod
     async def generate(self, base: Path, judge: Judge, runtime: Runtime) -> list[Document]: ...
@@ -45,18 +50,16 @@ class Adapter(ABC):
 @dataclass(frozen=True)
 class Catalogue:
     summarizers: Mapping[str, type[Summarizer]]
-    metrics: Sequence[type[Metric]]
+    metrics: Sequence[type[AnyMetric]]
     generator: type[Generator]
     adapters: Sequence[Adapter] = ()
 
     @property
-    def scores(self) -> dict[str, type[Metric]]:
+    def scores(self) -> dict[str, type[AnyMetric]]:
         return {name: metric for metric in self.metrics for name in metric.gives}
 
 
-def third_party(
-    name: str, group: str, parent: Callable[..., _Class], base: Path
-) -> type[_Class] | None:
+def third_party(name: str, group: str, parents: Sequence[type], base: Path) -> Any:
     """The class that an import path or an entry point names. `ValueError` if it will not load."""
     paths = (
         [name] if ":" in name else [point.value for point in entry_points(group=group, name=name)]
@@ -64,6 +67,6 @@ def third_party(
     if not paths:
         return None
     found = import_object(paths[0], base)
-    if parent not in getattr(found, "__mro__", ()):
-        raise ValueError(f"`{paths[0]}` is not a subclass of sumgate.{parent.__name__}")
-    return cast(type[_Class], found)
+    if not set(parents) & set(getattr(found, "__mro__", ())):
+        raise ValueError(f"`{paths[0]}` is not a subclass of sumgate.{parents[0].__name__}")
+    return found

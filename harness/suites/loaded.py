@@ -6,16 +6,18 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from sumgate.harness.basics.errors import InputError
 from sumgate.harness.datasets import DocumentFiles
-from sumgate.harness.errors import InputError
+from sumgate.harness.execution.budget import Budget
+from sumgate.harness.execution.runtime import Runtime
+from sumgate.harness.gate.checks import compares_with_baseline
 from sumgate.harness.judges.base import Judge
-from sumgate.harness.metrics.base import Ruler
-from sumgate.harness.models.budget import Budget
+from sumgate.harness.metrics.base import Scorer
 from sumgate.harness.records.documents import Document
 from sumgate.harness.records.rules import Rule
-from sumgate.harness.runtime import Runtime
+from sumgate.harness.records.scores import ScoreInfo
 from sumgate.harness.suites.catalogue import Generator
-from sumgate.harness.summarizer import Summarizer
+from sumgate.harness.summarizing.base import Summarizer
 
 DocumentSource = DocumentFiles | Generator | Document
 
@@ -30,7 +32,7 @@ class LoadedSuite:
     kinds: dict[type[Summarizer], str]
     judge: Judge
     samples: int
-    rulers: list[Ruler]
+    scorers: list[Scorer]
     gate: dict[str, tuple[Rule, ...]]
     baseline_path: Path
     budget: Budget
@@ -49,7 +51,7 @@ class LoadedSuite:
 
     @property
     def needs_baseline(self) -> bool:
-        return any(rule.needs_baseline for rules in self.gate.values() for rule in rules)
+        return compares_with_baseline(self.gate, self.scores)
 
     @property
     def accept_command(self) -> str:
@@ -57,8 +59,13 @@ class LoadedSuite:
         return f"sumgate accept {path}" if path else "sumgate.accept(suite)"
 
     @property
-    def score_names(self) -> list[str]:
-        return [name for ruler in self.rulers for name in ruler.names]
+    def scores(self) -> dict[str, ScoreInfo]:
+        """Without their signatures, which may need a model's version from the hub."""
+        return {
+            name: each.metric.scores[name].model_copy(update={"paired": each.is_paired})
+            for each in self.scorers
+            for name in each.names
+        }
 
     def describe(self, name: str) -> dict[str, Any]:
         kind = type(self.summarizers[name])

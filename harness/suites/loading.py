@@ -7,24 +7,23 @@ from itertools import product
 from pathlib import Path
 from typing import Any
 
+from sumgate.harness.basics.errors import InputError
+from sumgate.harness.basics.files import read_text
+from sumgate.harness.basics.importing import import_from
+from sumgate.harness.basics.privacy import describe_exception
 from sumgate.harness.datasets import DocumentFiles
-from sumgate.harness.errors import InputError
-from sumgate.harness.files import read_text
-from sumgate.harness.gate.series import BAD_OUTPUT_INFO
-from sumgate.harness.importing import import_from
-from sumgate.harness.metrics.base import Ruler
-from sumgate.harness.privacy import describe_exception
+from sumgate.harness.metrics.base import Scorer
 from sumgate.harness.records.documents import Document
 from sumgate.harness.records.rules import BAD_OUTPUT_RULE
-from sumgate.harness.records.scores import FACT_SCORES
+from sumgate.harness.records.series import BAD_OUTPUT_INFO
 from sumgate.harness.suites.catalogue import Catalogue
 from sumgate.harness.suites.loaded import DocumentSource, LoadedSuite
 from sumgate.harness.suites.matrix import MAX_SUMMARIZERS, expand
-from sumgate.harness.suites.rulers import Rulers, load_judge
+from sumgate.harness.suites.scorers import Scorers, load_judge
 from sumgate.harness.suites.settings import Suite, SuiteSettings
 from sumgate.harness.suites.validation import Checker, Place, unknown
 from sumgate.harness.suites.yaml_source import YamlSource
-from sumgate.harness.summarizer import Summarizer
+from sumgate.harness.summarizing.base import Summarizer
 
 SuiteLike = str | os.PathLike[str] | Suite | Mapping[str, Any]
 
@@ -102,8 +101,8 @@ def _summarizers(
     return found
 
 
-def _require_rules_can_fail(suite: SuiteSettings, rulers: list[Ruler], checker: Checker) -> None:
-    infos = {name: info for ruler in rulers for name, info in ruler.metric.scores.items()}
+def _require_rules_can_fail(suite: SuiteSettings, scorers: list[Scorer], checker: Checker) -> None:
+    infos = {name: info for scorer in scorers for name, info in scorer.metric.scores.items()}
     for score, rules in suite.gate.items():
         info = infos.get(score, BAD_OUTPUT_INFO)
         if info.lowest is None or info.highest is None:
@@ -125,16 +124,16 @@ def _resolve(
 ) -> LoadedSuite:
     name = path.stem.removesuffix(".suite").removeprefix("test_") if path else "suite"
     judge = load_judge(suite.judge, checker)
-    rulers = Rulers(catalogue, judge, checker)
+    scorers = Scorers(catalogue, judge, checker)
     for number, item in enumerate(suite.metrics):
-        rulers.add(item, ("metrics", number))
+        scorers.add(item, ("metrics", number))
     for score in suite.gate:
         if ":" in score:
             raise checker.error(("gate", score), "list it under `metrics`, and gate on its name")
         if score != BAD_OUTPUT_RULE:
-            rulers.add(score, ("gate", score))
-    rulers.add("words", ())  # length confounds every other score, so it is always shown
-    measured = rulers.finish(together=FACT_SCORES)
+            scorers.add(score, ("gate", score))
+    scorers.add("words", ())  # length confounds every other score, so it is always shown
+    measured = scorers.finish(with_parts=True)
     _require_rules_can_fail(suite, measured, checker)
     return LoadedSuite(
         name=name,
@@ -148,7 +147,7 @@ def _resolve(
         kinds={kind: name for name, kind in catalogue.summarizers.items()},
         judge=judge,
         samples=suite.samples,
-        rulers=measured,
+        scorers=measured,
         gate=suite.gate,
         baseline_path=checker.base / (suite.baseline or Path(f"{name}.baseline.json")).expanduser(),
         budget=suite.budget,

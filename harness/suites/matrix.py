@@ -6,10 +6,11 @@ from collections.abc import Mapping
 from pathlib import PurePath
 from typing import Any
 
-from sumgate.harness.models.settings import EXTRACTIVE, ModelSettings
+from sumgate.harness.models.registry import EXTRACTIVE
+from sumgate.harness.models.settings import ModelSettings
 from sumgate.harness.suites.catalogue import Catalogue, third_party
 from sumgate.harness.suites.validation import Checker, Place, unknown
-from sumgate.harness.summarizer import Summarizer
+from sumgate.harness.summarizing.base import Summarizer
 
 AXES = ("kind", "model", "prompt")
 MAX_SUMMARIZERS = 500
@@ -38,10 +39,12 @@ def _kind(name: Any, catalogue: Catalogue, checker: Checker, place: Place) -> ty
             place, f"`kind` is missing. Choose from {', '.join(catalogue.summarizers)}"
         )
     try:
-        found = catalogue.summarizers.get(str(name).lower()) or third_party(
+        found: type[Summarizer] | None = catalogue.summarizers.get(
+            str(name).lower()
+        ) or third_party(
             str(name),
             "sumgate.summarizers",
-            Summarizer,
+            [Summarizer],
             checker.base,
         )
     except ValueError as error:

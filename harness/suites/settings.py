@@ -5,9 +5,9 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field, model_validator
 
-from sumgate.harness.models.budget import Budget
+from sumgate.harness.basics.record import Record
+from sumgate.harness.execution.budget import Budget
 from sumgate.harness.models.devices import Device
-from sumgate.harness.records.base import Record
 from sumgate.harness.records.rules import Rule
 
 MAX_SAMPLES = 1000

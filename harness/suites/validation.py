@@ -8,7 +8,7 @@ from typing import Any, TypeVar, get_args
 
 from pydantic import BaseModel, ValidationError
 
-from sumgate.harness.errors import InputError
+from sumgate.harness.basics.errors import InputError
 from sumgate.harness.suites.yaml_source import YamlSource
 
 Place = tuple[str | int, ...]

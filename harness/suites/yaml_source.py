@@ -6,7 +6,7 @@ from typing import Any
 
 import yaml
 
-from sumgate.harness.errors import InputError
+from sumgate.harness.basics.errors import InputError
 
 MAX_CHARACTERS = 1_000_000
 MAX_DEPTH = 40

@@ -38,7 +38,7 @@ _QUARTER = regex.compile(
 )
 _HALF = r"\ ?(?<half>[ap])\.?\ ?m\b"
 _TIME = regex.compile(
-    rf"""(?<![\d.,:$€£])(?<![\p{{L}}--T])
+    rf"""(?<![\p{{L}}--T])(?=[\defmnost])(?<![\d.,:$€£])
     (?: (?<hour>[01]?\d|2[0-4])(?::(?<minute>[0-5]\d)(?::[0-5]\d)?(?!\d)(?:{_HALF})?
                                  | (?:\.(?<minute>[0-5]\d))?(?:{_HALF}|\ o'clock)
                                  | (?=\ ?(?:[-–]|to|and)\ ?\d\d?(?::\d\d)?\ ?[ap]\.?m\b))

@@ -118,17 +118,21 @@ class Figures:
     def left_out_of(self, summary: "Figures") -> list[str]:
         return self._spellings([f for f in self._distinct if not summary._keeps(f)])
 
-    def _strangers_to(self, other: "Figures") -> set[str]:
+    def _is_tally(self, figure: Figure) -> bool:
+        """A summary may count for itself, as in "two friends"."""
+        return figure[0].kind == "count" and self.text[figure[0].start : figure[0].end].isalpha()
+
+    def kinds_unknown_to(self, other: "Figures") -> set[str]:
         """The kinds of our figures that the other text has in no form."""
         return {
             figure[0].kind
             for figure in self._distinct
-            if not any(other._stated_by(figure)) and not other._keeps(figure)
+            if not (any(other._stated_by(figure)) or other._keeps(figure) or self._is_tally(figure))
         }
 
     def differs_from(self, evidence: "Figures", surroundings: "Figures") -> bool:
         """Whether the surroundings lack one of these, and the evidence has another of its kind."""
-        return bool(self._strangers_to(surroundings) & evidence._strangers_to(self))
+        return bool(self.kinds_unknown_to(surroundings) & evidence.kinds_unknown_to(self))
 
     def spelt_as_in(self, evidence: "Figures") -> str:
         """The text, with the evidence's spelling of each figure that means the same.

@@ -1,8 +1,9 @@
 """Sections, found by a plain text's own headings and chapters."""
 
+from collections.abc import Sequence
+
 import regex
 
-from sumgate.harness.records.documents import Document
 from sumgate.harness.text.sentences import Span
 from sumgate.harness.text.words import is_blank
 
@@ -31,22 +32,22 @@ def _starts_of_headings(text: str) -> list[int]:
     return []
 
 
-def _starts_of_sections(document: Document) -> list[int]:
+def _starts_of_sections(text: str, sections: Sequence[tuple[str, str]]) -> list[int]:
     """Empty unless the text holds the sections word for word, in order."""
-    text, starts, cursor = document.text, [], 0
-    for section in document.sections:
-        body = section.text.strip()
+    starts, cursor = [], 0
+    for heading, section in sections:
+        body = section.strip()
         found = text.find(body, cursor)
         if found < 0:
             return []
         if body:
-            title = text.rfind(section.title, cursor, found)
+            title = text.rfind(heading, cursor, found)
             starts.append(found if title < 0 else title)
             cursor = found + len(body)
     return starts[1:]
 
 
-def section_spans(document: Document) -> list[Span]:
-    """Spans that cover the whole text, by its `sections` or else its headings."""
-    starts = _starts_of_sections(document) or _starts_of_headings(document.text)
-    return list(map(Span, [0, *starts], [*starts, len(document.text)]))
+def section_spans(text: str, sections: Sequence[tuple[str, str]] = ()) -> list[Span]:
+    """Spans that cover the whole text, by its sections' titles and texts, or else its headings."""
+    starts = _starts_of_sections(text, sections) or _starts_of_headings(text)
+    return list(map(Span, [0, *starts], [*starts, len(text)]))

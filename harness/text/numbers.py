@@ -22,6 +22,7 @@ _SUFFIXES = {"k": 10**3, "万": 10**4, "亿": 10**8, "tn": 10**12}
 _SUFFIXES |= dict.fromkeys(("m", "mm", "mn"), 10**6) | dict.fromkeys(("b", "bn"), 10**9)
 _NUMBER = regex.compile(
     rf"""
+    (?=[\d\p{{Sc}}.−-]|\b[acefghijnostuz])  # spares the rest of the pattern most places
     (?<currency>(?:\p{{Sc}}|\b(?:USD|EUR|GBP|CHF|JPY|INR))\s?)?
     (?:
         (?(currency)|(?<![\p{{Latin}}\d])) (?<minus>(?<![\w%)|])[-−])?
@@ -127,6 +128,16 @@ def _readings(match: regex.Match[str], text: str) -> Iterator[Number]:
         yield number._replace(value=number.value * 1000, precision=Decimal(1))
 
 
+def _respaced(low: Number, high: Number, text: str) -> Number | None:
+    """Text that was split into tokens has "3, 800" and "98. 7"."""
+    joined = text[low.start : low.end + 1] + text[high.start : high.end]
+    match = _NUMBER.fullmatch(joined)
+    whole = next(_readings(match, joined), None) if match else None
+    return whole and whole._replace(
+        start=low.start, end=high.end, hedge_start=low.hedge_start, hedge=low.hedge
+    )
+
+
 def find_numbers(text: str) -> list[list[Number]]:
     """Each number's possible readings."""
     found = [each for match in _NUMBER.finditer(text) if (each := list(_readings(match, text)))]
@@ -138,6 +149,8 @@ def find_numbers(text: str) -> list[list[Number]]:
                 paired = high._replace(value=100 * low.value + high.value, start=low.start)
                 lows.append(paired)
                 highs.append(paired)
+        elif between in (", ", ". ") and (whole := _respaced(low, high, text)):
+            lows.append(whole)
         elif _RANGE.fullmatch(between):
             # In "$5 to 10 million", the scale is for both, and so is the unit.
             scale = 1000 ** (high.value.adjusted() // 3) if high.precision > 100 else 1

@@ -7,28 +7,32 @@ from pathlib import Path
 from typing import Any
 
 from sumgate.catalogue import CATALOGUE
-from sumgate.harness.concurrency import run_to_completion
+from sumgate.harness.basics.concurrency import run_to_completion
+from sumgate.harness.basics.errors import InconclusiveWarning, InputError, MeasurementError
+from sumgate.harness.basics.progress import say
 from sumgate.harness.datasets import read_summarized, summarized_from
-from sumgate.harness.errors import InconclusiveWarning, InputError, MeasurementError
+from sumgate.harness.drill.records import Drill
 from sumgate.harness.gate.accept import next_baseline
-from sumgate.harness.gate.baselines import Chosen, choose_baseline
-from sumgate.harness.gate.pairing import compare_runs
-from sumgate.harness.progress import say
+from sumgate.harness.gate.evaluate import evaluate
+from sumgate.harness.gate.pairing import pair_runs
+from sumgate.harness.planning.records import Plan
 from sumgate.harness.records.documents import Document
 from sumgate.harness.records.redaction import redacted
 from sumgate.harness.records.runs import Run
-from sumgate.harness.records.storage import DamagedFileError, read_run, write_baseline
 from sumgate.harness.records.summaries import Summary
-from sumgate.harness.runner.pipeline import RunOptions, run_suite
+from sumgate.harness.runner.pipeline import RunOptions, measure_again, run_suite
 from sumgate.harness.runner.standalone import score_rows, summarize_documents
-from sumgate.harness.store import output_folder
+from sumgate.harness.storage.cache import output_folder
+from sumgate.harness.storage.choosing import Chosen, choose_baseline
+from sumgate.harness.storage.json_files import DamagedFileError, read_run, write_baseline
 from sumgate.harness.suites.loaded import LoadedSuite
 from sumgate.harness.suites.loading import SuiteLike, load_suite
 from sumgate.harness.suites.matrix import expand
-from sumgate.harness.suites.rulers import Rulers, load_judge
+from sumgate.harness.suites.scorers import Scorers, load_judge
 from sumgate.harness.suites.validation import Checker
 from sumgate.reports.console import run_text
 from sumgate.reports.outputs import retire_outputs, write_outputs, write_reports
+from sumgate.reports.score_lines import score_line
 
 PathLike = str | os.PathLike[str]
 
@@ -126,13 +130,24 @@ def compare(
     before: Run | PathLike,
     after: Run | PathLike,
     *,
+    suite: SuiteLike | LoadedSuite | None = None,
     out: PathLike | None = None,
     strict: bool = False,
     redact: bool = False,
 ) -> Run:
-    """The second run under its own rules, with the first as its baseline. No model is called."""
-    compared = compare_runs(_as_run(before), _as_run(after), strict=strict)
-    return _published(compared, Path(out) if out else output_folder() / "compare", redact)
+    """The second run under its own rules, with the first as its baseline.
+
+    No model is called, except for paired scores. Those need the `suite`, by default the run's own.
+    """
+    compared = pair_runs(_as_run(before), _as_run(after), strict=strict)
+    if paired := [name for name, info in compared.scores.items() if info.paired]:
+        if compared.redacted or not (suite := suite or compared.suite_path):
+            raise InputError(
+                f"`{paired[0]}` is measured between the two runs, from their summaries and their "
+                "suite. Compare runs that are not redacted, and name the suite with --suite."
+            )
+        compared = run_to_completion(measure_again(compared, load(suite)))
+    return _published(evaluate(compared), Path(out) if out else output_folder() / "compare", redact)
 
 
 def report(
@@ -152,25 +167,38 @@ def score(
     """Score summaries that you already have. A row is a document with a `summary`.
 
     Each result has `id` and `scores`, and where there are any: `reasons` for nulls, `errors`, and
-    the verdicts on `facts` and `statements`.
+    the judged `facts` and `statements`, and the `findings` of other scores.
     """
     checker = Checker()
-    rulers = Rulers(CATALOGUE, load_judge(judge, checker), checker)
+    scorers = Scorers(CATALOGUE, load_judge(judge, checker), checker)
     for item in [scores] if isinstance(scores, str) else scores:
-        rulers.add(item, ())
+        scorers.add(item, ())
     from_file = isinstance(rows, str | os.PathLike)
     pairs = read_summarized(Path(rows)) if from_file else summarized_from(rows)  # type: ignore[arg-type]
-    results = run_to_completion(score_rows(pairs, rulers.finish()))
-    kept = {"status", "scores", "reasons", "errors", "facts", "statements", "findings"}
-    return [
-        {"id": result.document}
-        | {
-            name: value
-            for name, value in result.model_dump(mode="json", include=kept).items()
-            if value
-        }
-        for result in results
-    ]
+    wanted = scorers.finish()
+    infos = {name: each.metric.scores[name] for each in wanted for name in each.names}
+    return [score_line(row, infos) for row in run_to_completion(score_rows(pairs, wanted))]
+
+
+def plan(suite: SuiteLike | LoadedSuite) -> Plan:
+    """What a run will cost, and what its gate can detect. It calls no model and needs no key."""
+    from sumgate.harness.planning.assembling import plan_suite
+    from sumgate.summarizers.estimate import estimate
+
+    loaded = load(suite)
+    chosen = choose_baseline(loaded.baseline_path, None)
+    return run_to_completion(plan_suite(loaded, chosen, estimate))
+
+
+def drill(suite: SuiteLike | LoadedSuite) -> Drill:
+    """Damage the baseline's summaries in known ways, and see which the gate catches.
+
+    No summarizer is called. The suite's judge and metrics score the damaged summaries.
+    """
+    from sumgate.harness.drill.running import drill_suite
+
+    loaded = load(suite)
+    return run_to_completion(drill_suite(loaded, choose_baseline(loaded.baseline_path, None)))
 
 
 def summarize_all(documents: Sequence[Document], settings: Mapping[str, Any]) -> list[Summary]:

@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from sumgate.harness.errors import InputError
+from sumgate.harness.basics.errors import InputError
 from sumgate.summarizers.markov.path_bitmask import bitmask_path
 from sumgate.summarizers.markov.path_costs import Matrix
 from sumgate.summarizers.markov.path_exact import exact_path

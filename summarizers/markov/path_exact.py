@@ -11,7 +11,7 @@ import heapq
 
 import numpy as np
 
-from sumgate.harness.errors import MeasurementError
+from sumgate.harness.basics.errors import MeasurementError
 from sumgate.summarizers.markov.path_costs import Matrix, in_document_order, order_costs, step_costs
 
 # Lifts the tie-break above the solver's absolute tolerances, which are near 1e-7.

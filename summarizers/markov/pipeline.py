@@ -6,11 +6,12 @@ from typing import Any, Literal
 
 from pydantic import Field, NonNegativeInt, PositiveInt
 
-from sumgate.harness.extras import require_extra
-from sumgate.harness.models.embedder import Embedder
+from sumgate.harness.basics.extras import require_extra
+from sumgate.harness.execution.runtime import runtime_of
+from sumgate.harness.models.local.embedder import Embedder
 from sumgate.harness.records.documents import Document
 from sumgate.harness.records.summaries import Step, Summary
-from sumgate.harness.summarizer import Job
+from sumgate.harness.summarizing.base import Job
 from sumgate.harness.text.sentences import merged
 from sumgate.summarizers.drafting import Drafting, Passage
 from sumgate.summarizers.markov.clustering import Clustering, cluster
@@ -53,7 +54,9 @@ class ClusterSum(Strategy):
             return await drafting.whole(chunks)
         texts = [chunk.of(document.text) for chunk in chunks]
         clustering = await job.compute(
-            lambda: cluster(self.embedder.embed(texts, job.runtime), self.clusters, self.seed)
+            lambda: cluster(
+                self.embedder.embed(texts, runtime_of(job.context)), self.clusters, self.seed
+            )
         )
         hearts = [own[: self.top_k] for own in clustering.nearest]
         details = {"labels": clustering.labels, "selected": hearts}

@@ -4,8 +4,8 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from sumgate.harness.models.chat import ChatModel, Reply, Request
-from sumgate.harness.prompts import Prompt
-from sumgate.harness.summarizer import Job
+from sumgate.harness.summarizing.base import Job
+from sumgate.harness.summarizing.prompts import Prompt
 from sumgate.harness.text.sentences import trim_to_words
 from sumgate.harness.text.words import count_words
 from sumgate.summarizers.writers.base import Task, Writer

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sumgate.harness.models.chat import Reply
-from sumgate.harness.summarizer import Job
+from sumgate.harness.summarizing.base import Job
 from sumgate.harness.text.salience import TermVectors, centrality, term_vectors
 from sumgate.harness.text.sentences import Span, bounded_spans, ends_sentence
 from sumgate.harness.text.tokens import estimate_tokens

@@ -12,6 +12,7 @@ from deepeval.test_case import LLMTestCase
 
 import sumgate
 from sumgate.deepeval import SumgateMetric
+from sumgate.harness.execution.runtime import runtime_of
 from support.samples import ROOT
 from support.servers import api_error
 
@@ -44,7 +45,7 @@ class Ends(sumgate.Metric):
     gives = {"first": sumgate.ScoreInfo(highest=None), "last": sumgate.ScoreInfo(highest=None)}
     signature = property(lambda self: "ends")
 
-    async def score(self, samples, runtime):
+    async def score(self, samples, context):
         words = [sample.summary.split() for sample in samples]
         return [sumgate.Scored(scores={"first": len(w[0]), "last": len(w[-1])}) for w in words]
 
@@ -122,8 +123,8 @@ def test_a_local_model_is_loaded_once_and_used_by_one_thread_at_a_time():
         gives = {"alone": sumgate.ScoreInfo()}
         signature = property(lambda self: "modelled")
 
-        async def score(self, samples, runtime):
-            runtime.model(("toy", id(loads)), lambda: loads.append("loaded"))
+        async def score(self, samples, context):
+            runtime_of(context).pool.get(("toy", id(loads)), lambda: loads.append("loaded"))
             if alone := in_use.acquire(blocking=False):
                 time.sleep(0.02)
                 in_use.release()

@@ -197,7 +197,7 @@ def test_each_case_gets_a_new_metric_whose_direction_is_its_own():
     assert [result.scores["it"] for result in run.results] == [2, 1]
     assert (run.scores["it"].higher_is_better, run.scores["it"].highest) == (False, None)
     turned = load(suite_of("nli", entry | {"higher_is_better": True}))
-    assert turned.rulers[0].infos["it"].higher_is_better
+    assert turned.scorers[0].infos["it"].higher_is_better
 
 
 @pytest.mark.parametrize(
@@ -309,7 +309,7 @@ def test_the_signature_covers_options_judge_version_and_code(serve):
     server, own = serve(), {"deepeval": "own_metrics:clarity"}
 
     def metric(entry, name="a"):
-        return load(suite_of(server.model(name, pinned=True), entry)).rulers[0].metric
+        return load(suite_of(server.model(name, pinned=True), entry)).scorers[0].metric
 
     found = [
         metric(CLARITY),
@@ -354,7 +354,7 @@ def test_what_reaches_the_chat_model_can_be_pickled(serve, monkeypatch):
 
 
 def test_a_new_process_loads_deepeval_only_when_needed_and_quietly(serve):
-    metric = load(suite_of(serve().model(), CLARITY)).rulers[0].metric
+    metric = load(suite_of(serve().model(), CLARITY)).scorers[0].metric
     Path("metric.pickle").write_bytes(cloudpickle.dumps(metric))
     Path(".env").write_text("FROM_DOTENV=1")
     code = """

@@ -8,7 +8,7 @@ import pytest
 
 import sumgate
 from sumgate.api import load
-from sumgate.harness.models.encoders import cannot_read
+from sumgate.harness.models.local.encoders import cannot_read
 from support.samples import ExactJudge, documents, facts_of, lead, write_rows, write_suite
 
 OUTPUTS = {"run.json", "report.html", "summary.md", "junit.xml", "scores.csv"}
@@ -23,7 +23,7 @@ def judged(sentences, rows=None):
 def test_run_writes_its_files(cli):
     done = cli("run", write_suite(gate={"words": {"max": 99}}), "--out", "out")
     record = json.loads(Path("out/run.json").read_text())
-    assert (done.code, record["format"], record["verdict"]) == (0, 1, "pass")
+    assert (done.code, record["format"], record["verdict"]) == (0, 2, "pass")
     assert {"summarizer", "document", "sample", "status", "summary", "scores"} <= set(
         record["results"][0]
     )
@@ -84,7 +84,7 @@ def test_redaction_leaves_no_text_in_any_output(monkeypatch):
     monkeypatch.setenv("GITHUB_STEP_SUMMARY", "out/job.md")
     with pytest.raises(AssertionError, match=r"lost: \[fact 4\]") as failure:
         sumgate.assert_no_regression(sumgate.run(judged(3, rows), out="out", redact=True))
-    written = str(failure.value) + "".join(path.read_text() for path in Path("out").iterdir())
+    written = str(failure.value) + "".join(path.read_text() for path in Path("out").rglob("*.*"))
     assert not [word for word in ("Ship", "timber", "grain") if word in written]
 
 
@@ -132,7 +132,7 @@ def test_a_plain_run_loads_no_heavy_library():
 
 
 def test_init_writes_a_suite_that_passes_and_overwrites_nothing(cli, monkeypatch):
-    monkeypatch.setattr("sumgate.harness.extras.find_spec", lambda _: None)
+    monkeypatch.setattr("sumgate.harness.basics.extras.find_spec", lambda _: None)
     assert cli("init").code == 0
     assert sumgate.run("suites/summary.suite.yaml").verdict == "pass"
     assert "would be overwritten" in cli("init").err
@@ -189,7 +189,7 @@ def test_a_document_in_a_prompt_is_its_text_alone():
 def test_a_run_that_cannot_start_leaves_no_earlier_pass(cli):
     cli("run", write_suite(gate=None), "--out", "out")
     assert cli("run", write_suite(metrics="rogue1"), "--out", "out").code == 2
-    assert [path.name for path in Path("out").iterdir()] == ["previous-run.json"]
+    assert {path.name for path in Path("out").iterdir()} == {"history", "previous-run.json"}
 
 
 def test_summaries_that_a_score_cannot_read_do_not_just_drop_out():

@@ -1,22 +1,24 @@
 import pytest
 from pydantic import ValidationError
 
-from sumgate.generators.design import Design, Plan
+from sumgate.generators.design import Blueprint, Design
 
 
 def test_the_default_is_thirty_texts_of_nine_by_ten():
-    assert Design().plans() == [Plan(9, 10, number) for number in range(1, 31)]
+    assert Design().blueprints() == [Blueprint(9, 10, number) for number in range(1, 31)]
 
 
 def test_the_grid_is_one_setting():
-    plans = Design(grid=True).plans()
-    assert len(set(plans)) == 270
-    assert {plan[:2] for plan in plans} == {(p, s) for p in (6, 9, 12) for s in (5, 10, 15)}
+    blueprints = Design(grid=True).blueprints()
+    assert len(set(blueprints)) == 270
+    assert {blueprint[:2] for blueprint in blueprints} == {
+        (p, s) for p in (6, 9, 12) for s in (5, 10, 15)
+    }
 
 
 def test_a_size_is_a_number_or_a_list_and_counts_once():
     design = Design(texts=1, paragraphs=4, sentences=[2, 7, 2])
-    assert design.plans() == [Plan(4, 2, 1), Plan(4, 7, 1)]
+    assert design.blueprints() == [Blueprint(4, 2, 1), Blueprint(4, 7, 1)]
 
 
 @pytest.mark.parametrize("settings", [{}, {"grid": True}, {"domains": "contract", "rotate": True}])

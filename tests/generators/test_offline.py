@@ -12,8 +12,8 @@ from scipy.stats import chisquare
 from sumgate.generators.design import Design
 from sumgate.generators.material import domain_names, load_domain
 from sumgate.generators.offline import MAX_TEXTS, generate_offline
-from sumgate.harness.errors import InputError
-from sumgate.harness.records.base import digest
+from sumgate.harness.basics.errors import InputError
+from sumgate.harness.basics.record import digest
 from sumgate.harness.records.documents import THIRDS, third_at
 from sumgate.harness.text.sentences import split_sentences
 
@@ -132,7 +132,7 @@ def test_another_seed_gives_other_facts():
 PRINT_DIGEST = """
 from sumgate.generators.design import Design
 from sumgate.generators.offline import generate_offline
-from sumgate.harness.records.base import digest
+from sumgate.harness.basics.record import digest
 documents = generate_offline(Design(texts=6, paragraphs=[9, 30], sentences=[10, 20]))
 print(digest([document.model_dump() for document in documents]))
 """

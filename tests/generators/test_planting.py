@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sumgate.generators.planting import MAX_DEPTHS, plant
-from sumgate.harness.errors import InputError
+from sumgate.harness.basics.errors import InputError
 from sumgate.harness.records.documents import Document, Section
 from sumgate.harness.text.sentences import split_sentences
 

@@ -7,8 +7,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sumgate.harness.errors import InputError, MeasurementError
-from sumgate.harness.files import MAX_FILE_BYTES, read_text, write_atomically
+from sumgate.harness.basics.errors import InputError, MeasurementError
+from sumgate.harness.basics.files import MAX_FILE_BYTES, read_text, write_atomically
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"])

@@ -13,6 +13,7 @@ import sumgate
 from sumgate.harness.datasets.labels import read_labelled
 from sumgate.harness.records.documents import Document
 from sumgate.harness.records.redaction import redacted
+from sumgate.harness.records.scores import Measurement
 from sumgate.reports.findings import Findings
 from sumgate.reports.junit import junit_xml
 from sumgate.reports.markdown import escaped, summary_markdown
@@ -50,7 +51,7 @@ def test_a_redacted_run_leaves_no_text_of_its_own_or_of_an_earlier_run(monkeypat
 
     sumgate.run(suite, out=OUT, redact=True)
 
-    left = {path.name: path.read_text("utf-8") for path in OUT.iterdir()}
+    left = {path.name: path.read_text("utf-8") for path in OUT.rglob("*.*")}
     assert {*ALWAYS, "notes.txt", "job.md"} <= left.keys()
     assert [name for name, text in left.items() if "carried" in text] == []
 
@@ -99,7 +100,11 @@ def test_several_runs_in_any_order_report_the_latest_under_the_trends():
 
 
 def test_scores_that_are_missing_are_blank_with_the_reason():
-    results = [row("x", "a", -0.5), failed("x", "b"), row("x", "c", reasons={"quality": "no text"})]
+    results = [
+        row("x", "a", -0.5),
+        failed("x", "b"),
+        row("x", "c", measurements={"quality": Measurement(reason="no text")}),
+    ]
 
     header, *rows = table(scores_csv(run_of(results)))
 

@@ -6,9 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sumgate.harness.analysis.trends import trends
-from sumgate.harness.gate.pairing import compare_runs
 from sumgate.harness.records.documents import Document
 from sumgate.harness.records.redaction import redacted
+from sumgate.harness.records.scores import Measurement
 from sumgate.harness.records.summaries import Step
 from sumgate.reports.axes import Axis
 from sumgate.reports.charts import trend_charts
@@ -21,6 +21,7 @@ from sumgate.reports.standings import Standings
 from sumgate.reports.steps import cluster_plot
 from support.report_runs import (
     clustered,
+    compare_runs,
     fact_run,
     failed,
     keeping,
@@ -65,8 +66,9 @@ def test_a_failure_reads_from_the_notice_down_to_the_lost_fact():
 def test_the_stage_that_lost_a_fact_is_named():
     (document,) = ships(1)
     result = keeping(document, 4)
-    last = result.facts[4].model_copy(update={"lost_at": "dropped when combining"})
-    result = result.model_copy(update={"facts": (*result.facts[:4], last)})
+    *kept, last = result.of("fact_recall").items
+    items = (*kept, last.model_copy(update={"lost_at": "dropped when combining"}))
+    result = result.with_measurements({"fact_recall": Measurement(0.8, items=items)})
 
     assert "port 4. dropped when combining" in words(fact_run([result], [document], gate={}))
 
@@ -171,13 +173,13 @@ def test_an_axis_holds_its_values_and_a_few_ticks(values):
     assert all(0 <= axis.at(value) <= 100 for value in [*values, *axis.ticks])
 
 
-def test_a_trend_breaks_where_the_ruler_changed():
+def test_a_trend_breaks_where_the_signature_changed():
     runs = [scored({"x": [1]}, scores={"quality": {"signature": name}}) for name in "aabb"]
 
     (chart,) = trend_charts(trends(runs))
 
     assert [(a[0], b[0]) for a, b in chart.lines[0].segments] == [(12.5, 37.5), (62.5, 87.5)]
-    assert chart.marks == [(50, "R")]
+    assert chart.marks == [(50, "E")]
 
 
 def test_a_prompt_diff_marks_the_words_that_changed():
@@ -190,10 +192,10 @@ def test_a_prompt_diff_marks_the_words_that_changed():
     ]
 
 
-def test_a_statement_is_found_through_spacing_bold_and_curly_quotes():
+def test_spans_are_marked_and_joined_where_they_overlap():
     text = "- It rained.\n- **Ada** said\n“no”. Fine."
 
-    assert marked(text, ['Ada said "no".', "Absent."]) == [
+    assert marked(text, [(22, 33), None, (17, 25)]) == [
         ("- It rained.\n- **", False),
         ("Ada** said\n“no”.", True),
         (" Fine.", False),

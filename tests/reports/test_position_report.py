@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from selectolax.lexbor import LexborHTMLParser
 
 from position_runs import by_chance, grid, on_model, run_of, texts, with_changes
-from sumgate.harness.analysis.positions import position_findings
 from sumgate.harness.records.redaction import redacted
+from sumgate.reports.position_wording import position_findings
 from sumgate.reports.positions import POSITION_FILES, position_files, position_section
 
 RIVALS = {"whole": on_model("stuff"), "parts": on_model("map")}
@@ -31,7 +31,7 @@ def fact_rows(run):
 
 def test_without_positions_or_verdicts_there_is_no_report():
     unplaced = run_of(texts(2, positions=[None]), {"s": lambda *_: True})
-    unjudged = with_changes(run_of(texts(1), {"s": NO_MIDDLE}), {"facts": ()})
+    unjudged = with_changes(run_of(texts(1), {"s": NO_MIDDLE}), {"measurements": {}})
 
     for run in (unplaced, unjudged):
         assert (position_section(run), position_files(run), position_findings(run)) == ("", {}, [])

@@ -7,7 +7,7 @@ import pytest
 import yaml
 
 import sumgate
-from sumgate.harness.errors import InputError, MeasurementError
+from sumgate.harness.basics.errors import InputError, MeasurementError
 from sumgate.starter import write_starter
 from sumgate.starter.needs import needs_of
 from sumgate.starter.source import source_from

@@ -3,12 +3,13 @@
 from datetime import UTC, datetime, timedelta
 
 from sumgate.harness.gate.evaluate import evaluate
-from sumgate.harness.gate.pairing import compare_runs
+from sumgate.harness.gate.pairing import pair_runs
+from sumgate.harness.metrics.judged import Faithfulness
 from sumgate.harness.records.documents import Document
 from sumgate.harness.records.runs import DocumentInfo, Run
-from sumgate.harness.records.scores import Result, ScoreInfo, Verdict
+from sumgate.harness.records.scores import Measurement, Result, ScoreInfo
 from sumgate.harness.records.summaries import Step, Usage
-from support.samples import facts_of
+from support.samples import FACTS_INFO, facts_of, judged
 
 HOSTILE = (
     '=1+1 <script>window.hit=1</script><img src=x onerror="window.hit=1">{{ 7*7 }}{% x %} ]]> '
@@ -18,18 +19,22 @@ HOSTILE = (
 
 def row(summarizer, document, score=None, **fields):
     fields = {"sample": 0, "status": "ok", "summary": "Some words."} | fields
-    fields.setdefault("scores", {"quality": score})
+    scores = fields.pop("scores", {"quality": score})
+    fields.setdefault("measurements", {name: Measurement(value) for name, value in scores.items()})
     return Result(summarizer=summarizer, document=document, **fields)
 
 
 def failed(summarizer, document, score="quality", **fields):
-    fields |= {"scores": {score: None}, "errors": {score: "there is no summary"}}
+    fields |= {"measurements": {score: Measurement(error="there is no summary")}}
     return row(summarizer, document, status="error", summary="", note="it timed out", **fields)
 
 
 def run_of(results, documents=(), day=0, **fields):
     given = {document.id: document for document in documents}
-    named = {r.document: given.get(r.document) or Document(id="", text="A text.") for r in results}
+    named = {
+        r.document: given.get(r.document) or Document(id="", text=f"Text {r.document}.")
+        for r in results
+    }
     defaults = {
         "suite": "demo",
         "created": datetime(2030, 1, 1, tzinfo=UTC) + timedelta(days=day),
@@ -39,6 +44,10 @@ def run_of(results, documents=(), day=0, **fields):
         "documents": {name: DocumentInfo.of(document) for name, document in named.items()},
     }
     return evaluate(Run(results=results, **defaults | fields))
+
+
+def compare_runs(before, after):
+    return evaluate(pair_runs(before, after))
 
 
 def scored(columns, costs=(), **fields):
@@ -54,20 +63,20 @@ def scored(columns, costs=(), **fields):
 def keeping(document, count, summarizer="ours", invented=(), **fields):
     """A summary made of the document's first facts."""
     kept = [fact.text for fact in document.facts[:count]]
+    summary = " ".join([*kept, *invented])
     facts = [
-        Verdict(statement=f.text, supported=has, confidence=has, evidence=f.text if has else "")
-        for f in document.facts
-        for has in [f.text in kept]
+        judged(fact.text, has, evidence=fact.text * has, required=fact.required)
+        for fact in document.facts
+        for has in [fact.text in kept]
     ]
-    return row(
-        summarizer,
-        document.id,
-        summary=" ".join([*kept, *invented]),
-        scores={"fact_recall": count / len(facts)},
-        facts=facts,
-        statements=[Verdict(statement=each, supported=False, confidence=0) for each in invented],
-        **fields,
-    )
+    claims = [
+        judged(each, False, span=(len(summary) - len(each), len(summary))) for each in invented
+    ]
+    measurements = {
+        "fact_recall": Measurement(count / len(facts), items=tuple(facts)),
+        "faithfulness": Measurement(float(not claims), items=tuple(claims)),
+    }
+    return row(summarizer, document.id, summary=summary, measurements=measurements, **fields)
 
 
 def ships(count=24):
@@ -79,7 +88,11 @@ def ships(count=24):
 
 def fact_run(results, documents, **fields):
     gate = {"fact_recall": [{"max_drop": 0.1}]}
-    return run_of(results, documents, **{"scores": {"fact_recall": {}}, "gate": gate} | fields)
+    return run_of(
+        results,
+        documents,
+        **{"scores": {"fact_recall": FACTS_INFO, **Faithfulness.gives}, "gate": gate} | fields,
+    )
 
 
 def regressed():
@@ -119,7 +132,7 @@ def hostile():
     documents = [
         Document(
             id=f"{HOSTILE}{n}",
-            text="A text.",
+            text=f"Text {n}.",
             title=HOSTILE,
             tags=[HOSTILE] if n else [],
             facts=[f"{HOSTILE} fact {at}" for at in range(3)],

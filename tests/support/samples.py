@@ -6,10 +6,12 @@ from pathlib import Path
 import yaml
 
 from sumgate.harness.judges.base import Judge
-from sumgate.harness.records.scores import Verdict
+from sumgate.harness.metrics.judged import FactRecall
+from sumgate.harness.records.scores import Item
 
 ROOT = Path(__file__).parents[2]
 TINY_CHAT = "HuggingFaceTB/SmolLM2-135M-Instruct"
+FACTS_INFO = FactRecall.gives["fact_recall"]
 CARGO = ("timber", "wool", "copper", "grain", "salt")
 
 
@@ -52,6 +54,11 @@ def lead(sentences):
     return {"ours": {"kind": "lead", "sentences": sentences}}
 
 
+def judged(text, holds, **fields):
+    outcome = "supported" if holds else "not_stated"
+    return Item(text=text, outcome=outcome, **{"confidence": holds, "decided_by": "judge"} | fields)
+
+
 class ExactJudge(Judge):
     """A statement is supported when the text holds it word for word."""
 
@@ -64,11 +71,7 @@ class ExactJudge(Judge):
     def require(self):
         pass
 
-    async def check(self, batch, runtime):
+    async def check(self, batch, context):
         return [
-            [
-                Verdict(statement=each, supported=each in text, confidence=each in text)
-                for each in statements
-            ]
-            for text, statements, *_ in batch
+            [judged(each, each in text) for each in statements] for text, statements, *_ in batch
         ]

@@ -15,6 +15,7 @@ _SCOPE = regex.compile(
     r"|explain|suggest|not|den)(?:e|s|es|ed|ies|ied)|thought|according)\b|[\"“(]",
     regex.IGNORECASE,
 )
+_REFERS_BACK = regex.compile(r"\b(?:it|them|this|that|so|one|too|instead)\W*$")
 _SHORTEST_CLAUSE_WORDS, _LONGEST_SUBJECT_WORDS = 3, 4
 _LONGEST_COMPOUND = 1000
 _PRONOUN = regex.compile(r"(?:(?<one>he|she)|they|(?<owns>(?<one>his|her)|their)) (?=\w)", regex.I)
@@ -49,6 +50,7 @@ def clause_spans(sentence: str) -> list[Span]:
             min(len(words_of(left)), len(words_of(right))) >= _SHORTEST_CLAUSE_WORDS
             and not (is_enclosed or (is_open and not is_semicolon))
             and asserts(left)
+            and not _REFERS_BACK.search(right)
             and _opens_clause(right, surely=is_semicolon or bool(joint["comma"]))
         ):
             spans.append(Span(start, joint.start()))

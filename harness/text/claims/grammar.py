@@ -1,5 +1,7 @@
 """Just enough English to tell a sentence from a fragment, a task or a name."""
 
+from functools import lru_cache
+
 import regex
 
 from sumgate.harness.text.claims import vocabulary as words
@@ -26,6 +28,7 @@ def label_words(label: str) -> list[str]:
     ]
 
 
+@lru_cache(maxsize=1024)
 def is_layout(label: str) -> bool:
     known = words.LAYOUT_WORDS | words.ACTION_WORDS | words.DECISION_WORDS
     numbered = regex.sub(r"^\d\d?\b|\b\d\d?$", "", label)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cache
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 
 import regex
 from markdown_it import MarkdownIt
@@ -16,7 +16,7 @@ from sumgate.harness.text.sentences import Span, ends_sentence, sentence_spans
 from sumgate.harness.text.words import STOPWORDS, count_words, is_blank
 
 _LINE_END = regex.compile(r"\r\n?|\n")
-_BULLET = regex.compile(r"(?<=^[ \t]*)[•◦▪▫‣●○■·–—](?=[ \t])", regex.MULTILINE)
+_BULLET = regex.compile(r"[•◦▪▫‣●○■·–—](?<=^[ \t]*.)(?=[ \t])", regex.MULTILINE)
 _ORNAMENT = regex.compile(
     r"(?:[\p{So}\p{Sk}\p{Cf}\p{Mn}\p{Me}←-⇿•>:\s]|\[[ xX]\]|\d\ufe0f?\u20e3|-\s"
     r"|\(?(?:\d{1,2}|[a-z])\)\s|\d{1,2}\.\s)*"
@@ -25,14 +25,16 @@ _TAG = regex.compile(r"<(?<closes>/)?(?<name>[a-z][\w-]*)(?:\s[^<>]{0,200})?/?>"
 _INLINE_TAGS = {"a", "b", "i", "u", "em", "strong", "span", "code", "mark", "sup", "sub"}
 _TAG_MARKS = {"li": "- ", "h1": "# ", "h2": "## ", "h3": "## ", "h4": "## "}
 _LABEL = regex.compile(r"(?<label>[^:：\"]{1,80}?)(?::(?=\s)|：)")
-_BRACES = regex.compile(r"^[ \t]*(?:\{|\[\s*[{\"])[\s\S]*[}\]](?=[ \t\r]*$)", regex.MULTILINE)
+_OPENING_BRACE = regex.compile(r"^[ \t]*+(?:\{|\[\s{0,20}[{\"])", regex.MULTILINE)
+_CLOSING_BRACE = regex.compile(r"[}\]](?=[ \t\r]*+$)", regex.MULTILINE | regex.REVERSE)
+_FENCE = regex.compile(r"^[ \t]*+(?:```|~~~)", regex.MULTILINE)
 _YAML_START = regex.compile(r"^(?:- )?\w[\w ]{0,40}:(?:\s|$)", regex.MULTILINE)
 _NOT_YAML = regex.compile(r"^(?:#+ |```|~~~|\|)|\*\*", regex.MULTILINE)
 _LONGEST_LABEL_WORDS = 6
 _SHORTEST_WRAPPED_LINE = 50
 # Below Markdown's own six: a line in bold or capitals, and one that ends in a colon.
 _BOLD_LEVEL, _COLON_LEVEL = 7, 8
-_MOST_NESTED_VALUES = 3
+_MOST_NESTED_FENCES = 3
 
 
 @cache
@@ -167,8 +169,8 @@ class _Reader:
     def _blocks(self, nodes: list[SyntaxTreeNode]) -> list[Entry]:
         top = Entry()
         above = [(0, top)]
-        for node in nodes:
-            for level, entry in self._leveled(node):
+        for node, following in zip_longest(nodes, nodes[1:]):
+            for level, entry in self._leveled(node, following):
                 # A line with a colon introduces one list, and not the prose after it.
                 has_ended = node.type == "paragraph" and above[-1][1].children
                 while above[-1][0] >= (level or (_COLON_LEVEL if has_ended else _COLON_LEVEL + 1)):
@@ -178,15 +180,19 @@ class _Reader:
                     above.append((level, entry))
         return top.children
 
-    def _leveled(self, node: SyntaxTreeNode) -> Iterator[tuple[int | None, Entry]]:
+    def _leveled(
+        self, node: SyntaxTreeNode, following: SyntaxTreeNode | None
+    ) -> Iterator[tuple[int | None, Entry]]:
         if node.type == "heading":
             text = " ".join(line.text for line in _lines(node.children[0]))
             if text:
                 label = self._phrase(text.rstrip(":："), node)
-                is_title = node.tag == "h1" and node.previous_sibling is None
+                is_title = (
+                    node.tag == "h1" and node.parent is not None and node.parent.children[0] is node
+                )
                 yield int(node.tag[1]), Entry(label, is_title=is_title)
         elif node.type == "paragraph":
-            lines, following = _lines(node.children[0]), node.next_sibling
+            lines = _lines(node.children[0])
             is_item = node.parent is not None and node.parent.type == "list_item"
             before_list = following is not None and "list" in following.type
             before_prose = len(lines) == 2 and ends_sentence(lines[1].text)
@@ -263,12 +269,15 @@ def _read(summary: str, span: Span, depth: int, *, is_data: bool = False) -> lis
         return read_text(before.of(summary), before) + found + read_text(after.of(summary), after)
 
     text = span.of(summary)
-    if depth > _MOST_NESTED_VALUES:
+    if depth > _MOST_NESTED_FENCES:
         return [Entry(value=Phrase.found(text, summary, span))]
     candidates = [(span, True)] if is_data else []
-    if not regex.search(r"^\s*(?:```|~~~)", text, regex.MULTILINE):
-        if braces := _BRACES.search(text):
-            candidates.append((Span(span.start + braces.start(), span.start + braces.end()), True))
+    if not _FENCE.search(text):
+        opening = _OPENING_BRACE.search(text)
+        if opening and (closing := _CLOSING_BRACE.search(text, opening.end())):
+            candidates.append(
+                (Span(span.start + opening.start(), span.start + closing.end()), True)
+            )
         if not _NOT_YAML.search(text) and "\n" in text.strip():
             starts = [key.start() for key in _YAML_START.finditer(text)][:2]
             candidates += [(Span(span.start + start, span.end), False) for start in starts]

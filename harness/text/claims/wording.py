@@ -51,7 +51,7 @@ class Claim(NamedTuple):
         return self._replace(label=last) if is_name and not self.label else self
 
 
-class _Context(NamedTuple):
+class _Scope(NamedTuple):
     """What the labels above an entry say of it."""
 
     topic: str = ""
@@ -62,15 +62,15 @@ class _Context(NamedTuple):
     lead: str = ""
     """The start of a sentence that each item completes."""
 
-    def under(self, label: str) -> "_Context":
+    def under(self, label: str) -> "_Scope":
         found = set(label_words(label))
         if not found or is_preamble(label):
             return self
         if found & vocabulary.DECISION_WORDS and is_layout(label):
-            return _Context(self.topic, label, "decision")
+            return _Scope(self.topic, label, "decision")
         if found & vocabulary.ACTION_WORDS and is_layout(label):
             is_past = bool(found & {"taken", "tried"})
-            return _Context(self.topic, label, "" if is_past else "action")
+            return _Scope(self.topic, label, "" if is_past else "action")
         if label.rpartition(" ")[2].lower() in _LEADS_ON and not is_layout(label):
             return self._replace(lead=label)
         if is_layout(label):
@@ -79,7 +79,7 @@ class _Context(NamedTuple):
             return self._replace(owner=label)
         # Two labels place a claim, and more only blur it.
         above = "" if asserts(label) or asserts(self.topic) else self.topic.rpartition(", ")[2]
-        return _Context(f"{above}, {label}" if above else label, label, self.kind)
+        return _Scope(f"{above}, {label}" if above else label, label, self.kind)
 
 
 def _text(phrase: Phrase | None) -> str:
@@ -106,54 +106,54 @@ def _says_nothing(label: str) -> bool:
     )
 
 
-def _label(context: _Context) -> str:
+def _label(scope: _Scope) -> str:
     """For a fragment, which needs even a label such as "Status"."""
-    if _says_nothing(context.nearest) or context.topic.endswith(context.nearest):
-        return context.topic
-    return f"{context.topic}, {context.nearest}" if context.topic else context.nearest
+    if _says_nothing(scope.nearest) or scope.topic.endswith(scope.nearest):
+        return scope.topic
+    return f"{scope.topic}, {scope.nearest}" if scope.topic else scope.nearest
 
 
-def _worded(phrase: Phrase, context: _Context) -> Iterator[Claim]:
+def _worded(phrase: Phrase, scope: _Scope) -> Iterator[Claim]:
     text, span = _text(phrase), phrase.span
-    owner = context.owner or (context.nearest if is_names(context.nearest) else "")
+    owner = scope.owner or (scope.nearest if is_names(scope.nearest) else "")
     if owner and '"' not in text:  # a turn of a dialogue, copied with its speaker
         text = in_third_person(text, owner)
     truth = _TRUTH.get(text.lower().rstrip("."))
     if _is_nothing(text):
-        if text.lower().rstrip(".") == "none" and not is_layout(context.nearest):
-            yield Claim(f"No {context.nearest.lower()}.", span)
-    elif context.lead:
-        yield Claim(_stopped(f"{context.lead} {decapitalised(text)}"), span, topic=context.topic)
-    elif truth is not None and context.nearest:
-        state = context.nearest.lower().removeprefix("is ")
-        above = context.topic.removesuffix(context.nearest).rstrip(", ")
+        if text.lower().rstrip(".") == "none" and not is_layout(scope.nearest):
+            yield Claim(f"No {scope.nearest.lower()}.", span)
+    elif scope.lead:
+        yield Claim(_stopped(f"{scope.lead} {decapitalised(text)}"), span, topic=scope.topic)
+    elif truth is not None and scope.nearest:
+        state = scope.nearest.lower().removeprefix("is ")
+        above = scope.topic.removesuffix(scope.nearest).rstrip(", ")
         yield Claim(capitalised(f"{'' if truth else 'not '}{state}."), span, above)
-    elif found := read_commitment(text, owner, expected=context.kind == "action"):
-        yield Claim(found.sentence(), span, topic="" if owner else context.topic)
-    elif context.kind == "decision" and is_task(text):
-        yield Claim(_stopped(f"It was decided to {decapitalised(text)}"), span, topic=context.topic)
-    elif _is_sentence(text) or not _label(context):
-        yield Claim(_stopped(capitalised(text)), span, topic=context.topic)
+    elif found := read_commitment(text, owner, expected=scope.kind == "action"):
+        yield Claim(found.sentence(), span, topic="" if owner else scope.topic)
+    elif scope.kind == "decision" and is_task(text):
+        yield Claim(_stopped(f"It was decided to {decapitalised(text)}"), span, topic=scope.topic)
+    elif _is_sentence(text) or not _label(scope):
+        yield Claim(_stopped(capitalised(text)), span, topic=scope.topic)
     else:
-        yield Claim(_stopped(text), span, _label(context))
+        yield Claim(_stopped(text), span, _label(scope))
 
 
-def _prose(phrase: Phrase, context: _Context) -> Iterator[Claim]:
+def _prose(phrase: Phrase, scope: _Scope) -> Iterator[Claim]:
     for span in sentence_spans(phrase.text):
         sentence = phrase.part(*span)
         sentence = sentence.part(reporting_length(sentence.text))
         for clause in clause_spans(sentence.text):
-            yield from _worded(sentence.part(*clause), context)
-        context = context._replace(lead="")
+            yield from _worded(sentence.part(*clause), scope)
+        scope = scope._replace(lead="")
 
 
-def _commitment(entry: Entry, context: _Context) -> Iterator[Claim]:
+def _commitment(entry: Entry, scope: _Scope) -> Iterator[Claim]:
     """Nothing, unless the entry's fields say who will do what, or what is due when."""
     roles: dict[str, Phrase] = {"task": entry.value} if entry.value else {}
     rest = []
     for field in entry.children:
         name = _text(field.label)
-        role = "owner" if context.kind == "action" and name.lower() == "name" else role_of(name)
+        role = "owner" if scope.kind == "action" and name.lower() == "name" else role_of(name)
         if role and role not in roles and field.value and not field.children:
             roles[role] = field.value
         elif role_of(name) or _text(field.value).lower() not in vocabulary.NOT_BEGUN:
@@ -161,14 +161,14 @@ def _commitment(entry: Entry, context: _Context) -> Iterator[Claim]:
     if entry.label and "owner" in roles and is_task(entry.label.text):
         roles.setdefault("task", entry.label)
     parts = {role: text for role, found in roles.items() if not _is_nothing(text := _text(found))}
-    if "task" in parts and ("owner" in roles or (context.kind == "action" and "due" in roles)):
-        sentence = Commitment(**({"owner": context.owner} | parts)).sentence()
-        yield Claim(sentence, covering(*roles.values()), topic=context.topic)
+    if "task" in parts and ("owner" in roles or (scope.kind == "action" and "due" in roles)):
+        sentence = Commitment(**({"owner": scope.owner} | parts)).sentence()
+        yield Claim(sentence, covering(*roles.values()), topic=scope.topic)
         for field in rest:
-            yield from _claims(field, _Context(parts["task"].rstrip(".")))
+            yield from _claims(field, _Scope(parts["task"].rstrip(".")))
 
 
-def _row(fields: list[Entry], context: _Context) -> Iterator[Claim]:
+def _row(fields: list[Entry], scope: _Scope) -> Iterator[Claim]:
     """One claim of a row's short cells, which mean little apart. A sentence stands by itself."""
     short = {
         at: (_text(field.label), value)
@@ -183,20 +183,20 @@ def _row(fields: list[Entry], context: _Context) -> Iterator[Claim]:
         if asserts(subject):
             yield Claim(_stopped(capitalised(subject)), covering(fields[0].value))
         is_named = is_layout(head) or head.lower() == "name" or asserts(subject)
-        context = context.under(subject if is_named else f"{head} {subject}")
+        scope = scope.under(subject if is_named else f"{head} {subject}")
         words = ", ".join(v if _says_nothing(k) else f"{k.lower()} {v}" for k, v in cells)
         if len(cells) == 1 and words == cells[0][1]:
-            yield from _worded(Phrase(words, span), context)
+            yield from _worded(Phrase(words, span), scope)
         elif cells:
-            yield Claim(_stopped(words), span, _label(context))
+            yield Claim(_stopped(words), span, _label(scope))
         elif not asserts(subject) and all(_is_nothing(_text(f.value)) for f in fields[1:]):
             yield Claim(_stopped(capitalised(subject)), span, "" if is_named else head)
     for at, field in enumerate(fields):
         if 0 not in short or at not in short:
-            yield from _claims(field, context)
+            yield from _claims(field, scope)
 
 
-def _is_claim(entry: Entry, inner: _Context) -> bool:
+def _is_claim(entry: Entry, inner: _Scope) -> bool:
     """Whether its label is one: it asserts something, or nothing follows that would carry it."""
     label = _text(entry.label)
     if is_preamble(label) or is_layout(label) or label.endswith("?"):
@@ -206,20 +206,20 @@ def _is_claim(entry: Entry, inner: _Context) -> bool:
     return not entry.children or (asserts(label) and not inner.lead)
 
 
-def _claims(entry: Entry, context: _Context) -> Iterator[Claim]:
+def _claims(entry: Entry, scope: _Scope) -> Iterator[Claim]:
     # A short item with items under it is their heading, unless it is their task.
     text = _text(entry.value)
     if entry.children and text and not (entry.label or _is_sentence(text) or is_task(text)):
         entry = Entry(entry.value, children=entry.children)
-    inner = context if entry.is_title else context.under(_text(entry.label))
+    inner = scope if entry.is_title else scope.under(_text(entry.label))
     if found := list(_commitment(entry, inner)):
         yield from found
         return
     if not (entry.label or entry.value):
-        yield from _row(entry.children, context)
+        yield from _row(entry.children, scope)
         return
     if entry.label and _is_claim(entry, inner):
-        yield from _prose(entry.label, _Context(context.topic))
+        yield from _prose(entry.label, _Scope(scope.topic))
     if entry.value:
         yield from _prose(entry.value, inner)
     title = _text(entry.label) if entry.is_title else ""
@@ -229,4 +229,4 @@ def _claims(entry: Entry, context: _Context) -> Iterator[Claim]:
 
 def claims_of(outline: list[Entry]) -> Iterator[Claim]:
     for entry in outline:
-        yield from _claims(entry, _Context())
+        yield from _claims(entry, _Scope())

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from contextlib import redirect_stdout
 
 from sumgate.cli.arguments import build_parser
-from sumgate.harness.errors import SumgateError
+from sumgate.harness.basics.errors import SumgateError
 
 _INTERRUPTED = 130
 _PIPE_CLOSED = 141

@@ -54,6 +54,7 @@ def build_parser() -> argparse.ArgumentParser:
     add = command("compare", "judge one stored run against another", "out", "strict", "redact")
     add("before", metavar="RUN")
     add("after", metavar="RUN")
+    add("--suite", metavar="SUITE", help="for paired scores (default: the second run's)")
 
     add = command("report", "write reports from stored runs; several give trends", "out", "redact")
     add("runs", metavar="RUN", nargs="+")
@@ -104,5 +105,6 @@ def build_parser() -> argparse.ArgumentParser:
     add("--judge", **judge)
     add("--json", **as_json)
 
-    command("schema", "print the JSON Schema of suite files, for editors")
+    add = command("schema", "print the JSON Schema of suite files, or of run.json")
+    add("of", nargs="?", choices=["suite", "run"], default="suite")
     return parser

@@ -9,17 +9,18 @@ from typing import Any
 
 from sumgate import api
 from sumgate.catalogue import CATALOGUE
-from sumgate.harness.analysis.calibration import calibrate_judge
-from sumgate.harness.concurrency import run_to_completion
+from sumgate.harness.basics.concurrency import run_to_completion
+from sumgate.harness.basics.errors import InputError, MeasurementError
+from sumgate.harness.basics.progress import plural, say
+from sumgate.harness.calibration.agreement import calibrate_judge
 from sumgate.harness.datasets import DocumentFiles
 from sumgate.harness.datasets.labels import read_labelled
-from sumgate.harness.errors import InputError, MeasurementError
+from sumgate.harness.execution.runtime import Runtime
 from sumgate.harness.judges.base import Judge
-from sumgate.harness.progress import plural, say
 from sumgate.harness.records.documents import Document
-from sumgate.harness.runtime import Runtime
-from sumgate.harness.suites.rulers import load_judge
+from sumgate.harness.storage.format_2 import run_schema
 from sumgate.harness.suites.schema import suite_schema
+from sumgate.harness.suites.scorers import load_judge
 from sumgate.harness.suites.validation import Checker
 from sumgate.harness.suites.yaml_source import YamlSource
 from sumgate.reports.calibration import calibration_text
@@ -75,18 +76,16 @@ def report(runs: list[str], **options: Any) -> Output:
 
 
 def plan(suite: str, as_json: bool) -> Output:
-    from sumgate.planning import plan as plan_suite
     from sumgate.reports.plan import plan_text
 
-    planned = plan_suite(suite)
+    planned = api.plan(suite)
     return [planned.model_dump_json() if as_json else plan_text(planned)], 0
 
 
 def drill(suite: str, as_json: bool) -> Output:
-    from sumgate.drilling import drill as drill_suite
     from sumgate.reports.drill import drill_text
 
-    drilled = drill_suite(suite)
+    drilled = api.drill(suite)
     return [drilled.model_dump_json() if as_json else drill_text(drilled)], drilled.exit_code
 
 
@@ -145,5 +144,5 @@ def calibrate(file: str, judge: str, as_json: bool) -> Output:
     return [found.model_dump_json() if as_json else calibration_text(found)], 0
 
 
-def schema() -> Output:
-    return [json.dumps(suite_schema(CATALOGUE), indent=1)], 0
+def schema(of: str) -> Output:
+    return [json.dumps(run_schema() if of == "run" else suite_schema(CATALOGUE), indent=1)], 0

@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from sumgate.deepeval.library import import_deepeval
-from sumgate.harness.errors import InputError
+from sumgate.harness.basics.errors import InputError
 from sumgate.harness.judges.base import Judge
 from sumgate.harness.metrics.base import Metric
 from sumgate.harness.suites.catalogue import Adapter

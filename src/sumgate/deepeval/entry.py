@@ -13,11 +13,10 @@ from sumgate.deepeval.cases import SUPPLIED, required_fields
 from sumgate.deepeval.llm import NO_CHAT_MODEL, JudgeLlm, answering_with
 from sumgate.deepeval.options import read_options
 from sumgate.deepeval.score import DeepevalScore
-from sumgate.harness.importing import import_object
+from sumgate.harness.basics.importing import import_object
+from sumgate.harness.basics.privacy import describe_exception
 from sumgate.harness.judges.base import Judge
-from sumgate.harness.judges.llm import LlmJudge
 from sumgate.harness.metrics.base import Metric
-from sumgate.harness.privacy import describe_exception
 from sumgate.harness.suites.validation import Checker, Place, unknown
 
 _NOT_COPIED = {"model", "system_one_model", "eval_mode", "threshold"}
@@ -113,7 +112,7 @@ def read_entry(
             f"{kind.__name__} reads {' and '.join(lacking)}, which a summary does not have. "
             f"Use a metric that reads only {', '.join(SUPPLIED)}",
         )
-    if asks and not isinstance(judge, LlmJudge):
+    if asks and not judge.chat:
         raise checker.error(place, f"{kind.__name__} {NO_CHAT_MODEL}")
     if is_bundled(kind) and not asks:  # these demand an input, and never read it
         fields = tuple(field for field in fields if field != "input")

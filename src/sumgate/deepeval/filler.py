@@ -8,7 +8,7 @@ from deepeval.metrics.g_eval.schema import Steps
 from pydantic import BaseModel
 
 from sumgate.deepeval.replies import Limits
-from sumgate.harness.judges.replies import unusable
+from sumgate.harness.judges.chat.replies import unusable
 from sumgate.harness.metrics.base import Sample
 from sumgate.harness.models.chat import Request
 from sumgate.harness.planning.stand_in import StandIn

@@ -6,9 +6,9 @@ import sys
 from contextlib import redirect_stdout
 from io import StringIO
 
-from sumgate.harness.errors import InputError
-from sumgate.harness.extras import require_extra
-from sumgate.harness.privacy import describe_exception
+from sumgate.harness.basics.errors import InputError
+from sumgate.harness.basics.extras import require_extra
+from sumgate.harness.basics.privacy import describe_exception
 
 
 def import_deepeval(needed_by: str) -> None:

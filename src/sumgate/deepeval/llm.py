@@ -10,7 +10,7 @@ from deepeval.metrics.utils import models
 from deepeval.models import DeepEvalBaseLLM
 from pydantic import BaseModel
 
-from sumgate.harness.errors import InputError
+from sumgate.harness.basics.errors import InputError
 
 NO_CHAT_MODEL = (
     "asks an LLM, and the `nli` judge is none. Set `judge` to a chat model, such as "

@@ -7,12 +7,13 @@ from deepeval.test_case import LLMTestCase
 
 from sumgate.catalogue import CATALOGUE
 from sumgate.deepeval.scoring import score_case
-from sumgate.harness.concurrency import in_own_thread
-from sumgate.harness.errors import InputError, SumgateError
-from sumgate.harness.metrics.base import Ruler
-from sumgate.harness.records.scores import Scored, Verdict
-from sumgate.harness.suites.rulers import Rulers, load_judge
+from sumgate.harness.basics.concurrency import in_own_thread
+from sumgate.harness.basics.errors import InputError, SumgateError
+from sumgate.harness.metrics.base import Scorer
+from sumgate.harness.records.scores import Measurement
+from sumgate.harness.suites.scorers import Scorers, load_judge
 from sumgate.harness.suites.validation import Checker, unknown
+from sumgate.reports.items import plural_of
 
 _LISTED = 10
 
@@ -29,27 +30,23 @@ def _with_options(metric: Any, options: dict[str, Any]) -> Any:
     )
 
 
-def _ruler(metric: Any, judge: Any, name: str | None) -> Ruler:
+def _scorer(metric: Any, judge: Any, name: str | None) -> Scorer:
     checker = Checker()
-    rulers = Rulers(CATALOGUE, load_judge(judge, checker), checker)
-    rulers.add(metric, ())
-    offered = {each: ruler.metric for ruler in rulers.finish() for each in ruler.names}
+    scorers = Scorers(CATALOGUE, load_judge(judge, checker), checker)
+    scorers.add(metric, ())
+    offered = {each: scorer.metric for scorer in scorers.finish() for each in scorer.names}
     if name is None and len(offered) != 1:
         raise InputError(f"That gives {len(offered)} scores. Choose one with `name`.")
     name = name or next(iter(offered))
     if name not in offered:
         raise checker.error((), unknown("score", name, offered))
-    return Ruler(offered[name], (name,))
+    return Scorer(offered[name], (name,))
 
 
 def _listed(label: str, items: list[str]) -> str:
     more = f" and {len(items) - _LISTED} more" if len(items) > _LISTED else ""
     shown = "; ".join(f'"{item}"' for item in items[:_LISTED])
     return f" {label}: {shown}{more}." if items else ""
-
-
-def _unsupported(verdicts: tuple[Verdict, ...]) -> list[str]:
-    return [verdict.statement for verdict in verdicts if not verdict.supported]
 
 
 class SumgateMetric(BaseMetric):
@@ -75,18 +72,18 @@ class SumgateMetric(BaseMetric):
         # deepeval copies a metric by passing its attributes to the parameters of the same names.
         self.metric, self.judge = _with_options(metric, options), judge
         self.threshold, self.flaky = threshold, flaky
-        self._ruler = _ruler(self.metric, judge, name)
-        (self.name,) = self._ruler.names
-        info = self._ruler.metric.scores[self.name]
+        self._scorer = _scorer(self.metric, judge, name)
+        (self.name,) = self._scorer.names
+        info = self._scorer.metric.scores[self.name]
         self._higher_is_better = info.higher_is_better
         if threshold is not None and info.highest is not None and threshold > info.highest:
             raise InputError(
                 f"{self.name} is at most {info.highest:g}, so the threshold decides nothing. "
                 f"For {threshold:g}%, write {threshold / 100:g}."
             )
-        self._ruler.metric.require()
+        self._scorer.metric.require()
         # deepeval's cache tells metrics of one name apart by this.
-        self.evaluation_model = self._ruler.signature
+        self.evaluation_model = self._scorer.signature
         self.include_reason, self.verbose_mode = True, False
 
     @property
@@ -96,16 +93,16 @@ class SumgateMetric(BaseMetric):
     def measure(self, test_case: LLMTestCase, *args: Any, **kwargs: Any) -> Any:
         """The score. It is None, with the cause in `error`, if there is none."""
         try:
-            result = score_case(self._ruler, test_case)
+            result = score_case(self._scorer, test_case)
         except SumgateError as error:
-            result = Scored.without([self.name], str(error), "errors")
-        self.score = result.scores[self.name]
+            result = Measurement(error=str(error))
+        self.score = result.value
         if self.score is None:
-            cause = result.errors.get(self.name)
+            cause = result.error
             self.error = self.reason = (
                 f"{self.name} could not be obtained: {cause}"
                 if cause
-                else f"{self.name} does not apply: {result.reasons.get(self.name, 'it is null')}"
+                else f"{self.name} does not apply: {result.note or result.reason}"
             )
         else:
             self.error, self.reason = None, self._reason(result)
@@ -126,12 +123,13 @@ class SumgateMetric(BaseMetric):
             self.success = self.score <= self.threshold
         return self.success
 
-    def _reason(self, result: Scored) -> str:
+    def _reason(self, result: Measurement) -> str:
         bound = "at least" if self._higher_is_better else "at most"
         wanted = "" if self.threshold is None else f", and must be {bound} {self.threshold:g}"
+        info = self._scorer.metric.scores[self.name]
+        label = f"{'Lost' if info.expected else info.fault.capitalize()} {plural_of(info.item)}"
         return (
             f"{self.name} is {self.score:g}{wanted}."
-            + _listed("Lost facts", _unsupported(result.facts))
-            + _listed("Unsupported statements", _unsupported(result.statements))
-            + _listed("Found", list(result.findings.get(self.name, ())))
+            + _listed(label, [item.text for item in result.items if not item.holds])
+            + _listed("Found", [result.note] if result.note else [])
         )

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from deepeval import metrics
 from pydantic import BaseModel, ValidationError
 
-from sumgate.harness.judges.replies import json_values
+from sumgate.harness.judges.chat.replies import json_values
 
 # deepeval scores an empty one of these as 0 or as 1. A text may rightly have no `opinions`.
 _NEVER_EMPTY = ("verdicts", "answers", "questions", "steps", "claims", "truths", "statements")

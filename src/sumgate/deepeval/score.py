@@ -21,16 +21,18 @@ from sumgate.deepeval.building import build, is_bundled
 from sumgate.deepeval.cases import case_of, lacks
 from sumgate.deepeval.library import unpickled
 from sumgate.deepeval.llm import JudgeLlm, answering_with
-from sumgate.harness.concurrency import in_own_thread
-from sumgate.harness.importing import describe_code
-from sumgate.harness.judges.llm import LlmJudge
-from sumgate.harness.metrics.base import Sample, scored
+from sumgate.harness.basics.concurrency import in_own_thread
+from sumgate.harness.basics.importing import describe_code
+from sumgate.harness.basics.privacy import describe_exception, scrub, storable
+from sumgate.harness.basics.record import digest
+from sumgate.harness.execution.context import Context
+from sumgate.harness.execution.runtime import runtime_of
+from sumgate.harness.judges.base import Judge
+from sumgate.harness.metrics.base import Sample, failed, scored
 from sumgate.harness.metrics.judged import JudgedMetric
-from sumgate.harness.models.chat import chat_model
-from sumgate.harness.privacy import describe_exception, scrub, storable
-from sumgate.harness.records.base import digest
+from sumgate.harness.models.clients import chat_model
+from sumgate.harness.models.settings import ModelSettings
 from sumgate.harness.records.scores import Scored, ScoreInfo
-from sumgate.harness.runtime import Runtime
 from sumgate.harness.text.words import is_blank
 
 _VERSION = metadata.version("deepeval")
@@ -85,8 +87,12 @@ class DeepevalScore(JudgedMetric):
         return unpickled, (), self.__getstate__()
 
     @property
-    def _chat(self) -> LlmJudge | None:
-        return self.judge if self.may_ask and isinstance(self.judge, LlmJudge) else None
+    def asks(self) -> Judge | None:
+        return self.judge if self.may_ask and self.judge.chat else None
+
+    @property
+    def _chat(self) -> ModelSettings | None:
+        return self.asks.chat if self.asks else None
 
     @property
     def _has_opaque_options(self) -> bool:
@@ -104,7 +110,7 @@ class DeepevalScore(JudgedMetric):
     def signature(self) -> str:
         code = self.maker.__name__ if is_bundled(self.maker) else describe_code(self.maker)
         options = digest(_described(self.options, []), self.higher_is_better)[:8]
-        judge = f"|{self._chat.signature}" if self._chat else ""
+        judge = f"|{self.judge.signature}" if self.asks else ""
         return f"{self.name}|deepeval:{_VERSION}|{code}|options:{options}|v:1{judge}"
 
     @property
@@ -114,37 +120,32 @@ class DeepevalScore(JudgedMetric):
         return is_known and (self._chat is None or self._chat.fixed)
 
     @property
-    def reuse(self) -> Literal["always", "within_run", "never"]:  # type: ignore[override]
+    def reuse(self) -> Literal["always", "within_run", "never"]:
         return "always" if self.fixed else "never" if self._has_opaque_options else "within_run"
 
     @property
     def batch_size(self) -> int:
         return 1
 
-    def require(self) -> None:
-        if self._chat:
-            self._chat.require()
-
     def inapplicable(self, sample: Sample) -> str | None:
         return lacks(sample, self.needs)
 
-    async def score(self, samples: Sequence[Sample], runtime: Runtime) -> list[Scored]:
+    async def score(self, samples: Sequence[Sample], context: Context) -> list[Scored]:
         at_once = 1
-        if self._chat:
-            model = self._chat.model
-            at_once = model.batch_size if model.provider == "local" else model.concurrency
-        async with runtime.shared(("deepeval", at_once), partial(asyncio.Semaphore, at_once)):
-            return [await self._score(sample, runtime) for sample in samples]
+        if model := self._chat:
+            at_once = model.batch_size if model.is_local else model.concurrency
+        async with context.shared(("deepeval", at_once), partial(asyncio.Semaphore, at_once)):
+            return [await self._score(sample, context) for sample in samples]
 
-    async def _score(self, sample: Sample, runtime: Runtime) -> Scored:
+    async def _score(self, sample: Sample, context: Context) -> Scored:
         if is_blank(sample.summary) and self.higher_is_better:
             return scored(**{self.name: 0})
         with ExitStack() as stack:
             asker = None
             if self._chat:
-                asker = Asker(chat_model(self._chat.model, runtime), sample)
+                asker = Asker(chat_model(self._chat, runtime_of(context)), sample)
                 stack.callback(asker.close)
-            llm = JudgeLlm(self._chat.model.name if self._chat else "nli", asker)
+            llm = JudgeLlm(self._chat.name if self._chat else "nli", asker)
             # In a thread, since even a metric's async method often blocks on the LLM.
             result = await in_own_thread(partial(self._measured, sample, llm, asker))
         if llm.failure:
@@ -160,7 +161,7 @@ class DeepevalScore(JudgedMetric):
                     asker.metric = metric
                 value = _measure(metric, case_of(sample))
         except MissingTestCaseParamsError as error:
-            return Scored.without([self.name], scrub(str(error), texts), "reasons")
+            return scored(**{self.name: scrub(str(error), texts)})
         except (Exception, SystemExit) as error:
             return self._error(f"it raised {describe_exception(error, texts)}")
         if metric.error:
@@ -177,8 +178,8 @@ class DeepevalScore(JudgedMetric):
                 "Use a more capable model."
             )
         is_best = self.is_share and float(value) == float(self.higher_is_better)
-        found = {self.name: (storable(str(metric.reason)),)} if metric.reason else {}
-        return Scored(scores={self.name: float(value)}, findings={} if is_best else found)
+        found = {self.name: storable(str(metric.reason))} if metric.reason else {}
+        return Scored(scores={self.name: float(value)}, notes={} if is_best else found)
 
     def _error(self, cause: str) -> Scored:
-        return Scored.without([self.name], cause, "errors")
+        return failed(self.name, cause)

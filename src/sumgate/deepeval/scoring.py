@@ -5,30 +5,28 @@ from collections.abc import Sequence
 
 from deepeval.test_case import LLMTestCase
 
-from sumgate.harness.concurrency import run_to_completion
+from sumgate.harness.basics.concurrency import run_to_completion
+from sumgate.harness.basics.errors import InputError
 from sumgate.harness.datasets import summarized_from
-from sumgate.harness.errors import InputError
-from sumgate.harness.judges.llm import LlmJudge
-from sumgate.harness.metrics.base import Metric, Ruler, Sample
-from sumgate.harness.metrics.judged import JudgedMetric
+from sumgate.harness.execution.pool import Models
+from sumgate.harness.metrics.base import AnyMetric, Sample, Scorer
 from sumgate.harness.metrics.surface import Cost, Latency, Tokens
-from sumgate.harness.records.scores import Scored
+from sumgate.harness.records.scores import Measurement
 from sumgate.harness.records.summaries import Usage
 from sumgate.harness.runner.standalone import score_rows
-from sumgate.harness.runtime import Models
 
 _models: Models = {}
 _models_in_use = threading.RLock()
 _server_slots: dict[str, threading.Semaphore] = {}
 
 
-def _slots(metric: Metric) -> threading.Semaphore | None:
+def _slots(metric: AnyMetric) -> threading.Semaphore | None:
     """A metric that only waits for a server may score several cases at once."""
-    judge = metric.judge if isinstance(metric, JudgedMetric) else None
-    if not isinstance(judge, LlmJudge) or judge.model.provider != "openai":
+    model = metric.asks.chat if metric.asks else None
+    if not (model and model.provider.hosted):
         return None
-    fresh = threading.Semaphore(judge.model.concurrency)
-    return _server_slots.setdefault(judge.model.model_dump_json(), fresh)
+    fresh = threading.Semaphore(model.concurrency)
+    return _server_slots.setdefault(model.model_dump_json(), fresh)
 
 
 def _usage(case: LLMTestCase) -> Usage:
@@ -37,14 +35,15 @@ def _usage(case: LLMTestCase) -> Usage:
     return Usage(tokens=tokens, cost=case.token_cost, seconds=case.completion_time)
 
 
-def score_case(ruler: Ruler, case: LLMTestCase) -> Scored:
+def score_case(scorer: Scorer, case: LLMTestCase) -> Measurement:
     if case.actual_output is None:
         raise InputError("The test case has no summary. Give it as `actual_output`.")
     row = {"text": case.input, "summary": case.actual_output, "reference": case.expected_output}
     row |= {name: (case.metadata or {}).get(name) for name in ("facts", "title")}
     rows = summarized_from([{name: value for name, value in row.items() if value is not None}])
-    if isinstance(ruler.metric, Latency | Tokens | Cost):
-        return ruler.metric.measure(Sample(*rows[0], _usage(case)))
-    slots = _slots(ruler.metric)
+    if isinstance(scorer.metric, Latency | Tokens | Cost):
+        return scorer.metric.measure(Sample(*rows[0], _usage(case))).measurement(scorer.names[0])
+    slots = _slots(scorer.metric)
     with slots or _models_in_use:
-        return run_to_completion(score_rows(rows, [ruler], None if slots else _models))[0]
+        (result,) = run_to_completion(score_rows(rows, [scorer], None if slots else _models))
+    return result.of(scorer.names[0])

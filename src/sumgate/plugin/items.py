@@ -9,7 +9,7 @@ from typing import Any
 import pytest
 
 from sumgate import api
-from sumgate.harness.errors import InconclusiveWarning, MeasurementError, SumgateError
+from sumgate.harness.basics.errors import InconclusiveWarning, MeasurementError, SumgateError
 from sumgate.harness.gate.checks import list_checks
 from sumgate.harness.records.rules import Check
 from sumgate.plugin import EXIT_CODE, VERDICT
@@ -26,7 +26,7 @@ class SuiteFile(pytest.File):
             self.suite = api.load(self.path)
         except SumgateError as error:
             raise self.CollectError(str(error)) from None
-        for check in list_checks(self.suite.summarizers, self.suite.gate, self.suite.score_names):
+        for check in list_checks(self.suite.summarizers, self.suite.gate, self.suite.scores):
             yield RuleTest.from_parent(self, name=f"{check.summarizer}-{check.name}", check=check)
 
     @cached_property

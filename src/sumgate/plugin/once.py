@@ -9,9 +9,9 @@ import pytest
 from filelock import FileLock
 
 from sumgate import api
-from sumgate.harness.errors import SumgateError
-from sumgate.harness.files import write_atomically
-from sumgate.harness.records.base import Record, digest
+from sumgate.harness.basics.errors import SumgateError
+from sumgate.harness.basics.files import write_atomically
+from sumgate.harness.basics.record import Record, digest
 from sumgate.harness.records.runs import Run
 from sumgate.harness.suites.loaded import LoadedSuite
 from sumgate.run_options import RUN_OPTIONS

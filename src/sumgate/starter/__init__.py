@@ -5,9 +5,9 @@ from contextlib import suppress
 from pathlib import Path
 
 from sumgate import api
-from sumgate.harness.errors import InputError
-from sumgate.harness.files import read_bytes, write_atomically
-from sumgate.harness.progress import say
+from sumgate.harness.basics.errors import InputError
+from sumgate.harness.basics.files import read_bytes, write_atomically
+from sumgate.harness.basics.progress import say
 from sumgate.starter.github import github_files
 from sumgate.starter.nightly import NIGHTLY_FILE, nightly_suite
 from sumgate.starter.suite import BASELINE_FILE, SUITE_FILE, starter_files

@@ -9,8 +9,8 @@ from pathlib import Path
 import yaml
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from sumgate.harness.files import read_text
-from sumgate.harness.progress import say
+from sumgate.harness.basics.files import read_text
+from sumgate.harness.basics.progress import say
 from sumgate.starter.git import ask_git
 from sumgate.starter.needs import needs_of
 from sumgate.starter.source import installed_source

@@ -10,18 +10,19 @@ from urllib.parse import urlsplit
 from pydantic import BaseModel
 
 from sumgate import api
+from sumgate.harness.basics.errors import InputError
+from sumgate.harness.basics.progress import say
 from sumgate.harness.datasets import DocumentFiles
 from sumgate.harness.datasets.formats import READ_BY_EXTRA
 from sumgate.harness.datasets.paths import find_files
-from sumgate.harness.errors import InputError
-from sumgate.harness.judges.nli import NliJudge
 from sumgate.harness.metrics.custom import FunctionMetric
-from sumgate.harness.models.credentials import DEFAULT_KEY, VARIABLE, key_variable
-from sumgate.harness.models.embedder import Embedder
+from sumgate.harness.models.local.embedder import Embedder
+from sumgate.harness.models.providers.credentials import VARIABLE, key_variable
 from sumgate.harness.models.settings import ModelSettings
-from sumgate.harness.progress import say
 from sumgate.summarizers.command import Command
 from sumgate.summarizers.python_function import PythonFunction
+
+_USUAL_KEY = "OPENAI_API_KEY"
 
 
 class Needs(NamedTuple):
@@ -37,7 +38,7 @@ def _within(settings: object) -> Iterator[BaseModel]:
     if isinstance(settings, BaseModel):
         yield settings
         # A deepeval metric has the suite's judge even if it cannot use it.
-        unused = getattr(settings, "maker", None) and isinstance(vars(settings)["judge"], NliJudge)
+        unused = getattr(settings, "maker", None) and not vars(settings)["judge"].chat
         settings = [] if unused else list(vars(settings).values())
     if isinstance(settings, list | tuple):
         for each in settings:
@@ -49,7 +50,7 @@ def _extra_of(part: BaseModel, base: Path) -> str | None:
         with suppress(InputError):  # no such file among them
             files = find_files(base / part.path, READ_BY_EXTRA)
             return "files" if files[0][0].suffix.lower() in READ_BY_EXTRA else None
-    if isinstance(part, Embedder) or (isinstance(part, ModelSettings) and part.provider == "local"):
+    if isinstance(part, Embedder) or (isinstance(part, ModelSettings) and part.is_local):
         return "local"
     return getattr(part, "extra", None)
 
@@ -71,11 +72,11 @@ def needs_of(suites: Iterable[Path]) -> Needs:
     parts: list[tuple[BaseModel, Path]] = []
     for suite in map(api.load, suites):
         used: list[object] = [*suite.sources, *suite.summarizers.values()]
-        used += [ruler.metric for ruler in suite.rulers]
+        used += [scorer.metric for scorer in suite.scorers]
         if any(getattr(source, "model", None) for source in suite.sources):
             used.append(suite.judge)  # it checks the texts that a model generates
         parts += [(part, suite.base) for part in _within(used)]
-    servers = [p for p, _ in parts if isinstance(p, ModelSettings) and p.provider == "openai"]
+    servers = [p for p, _ in parts if isinstance(p, ModelSettings) and p.provider.hosted]
     for url in sorted({m.base_url for m in servers if m.base_url}):
         if urlsplit(url).hostname in ("localhost", "127.0.0.1", "::1"):
             say(
@@ -84,7 +85,7 @@ def needs_of(suites: Iterable[Path]) -> Needs:
     return Needs(
         extras=sorted({extra for part in parts if (extra := _extra_of(*part))}),
         # With no server named, the usual key serves the user's own code, or the model to come.
-        keys=sorted({key for m in servers for key in _keys_of(m)}) if servers else [DEFAULT_KEY],
+        keys=sorted({key for m in servers for key in _keys_of(m)}) if servers else [_USUAL_KEY],
         own_code=any(_is_own_code(part) for part, _ in parts),
         gateway="OPENAI_BASE_URL" in os.environ
         and not (servers and all(m.base_url for m in servers)),

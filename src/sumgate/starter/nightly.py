@@ -6,7 +6,7 @@ from typing import Any
 import yaml
 
 from sumgate import api
-from sumgate.harness.files import read_text
+from sumgate.harness.basics.files import read_text
 from sumgate.harness.records.rules import BAD_OUTPUT_RULE
 from sumgate.harness.suites.yaml_source import YamlSource
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from sumgate.generators.design import Design
 from sumgate.generators.offline import generate_offline
-from sumgate.harness.extras import has_extra
+from sumgate.harness.basics.extras import has_extra
 
 SUITE_FILE, BASELINE_FILE = "summary.suite.yaml", "summary.baseline.json"
 

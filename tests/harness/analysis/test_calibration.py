@@ -6,11 +6,10 @@ from pathlib import Path
 import pytest
 from sklearn import metrics
 
-from sumgate.harness.analysis.calibration import Item, agreement, calibrate_judge
+from sumgate.harness.calibration.agreement import Judged, agreement, calibrate_judge
 from sumgate.harness.datasets.labels import Labelled, read_labelled
 from sumgate.harness.records.documents import Document
-from sumgate.harness.records.scores import Verdict
-from support.samples import ExactJudge, facts_of, write_rows
+from support.samples import ExactJudge, facts_of, judged, write_rows
 
 
 def calibrated(path):
@@ -23,8 +22,8 @@ def test_the_measures_equal_scikit_learns():
     confidence = [round(0.3 * yes + 0.7 * dice.random(), 1) for yes in people]
     said = [value > 0.5 for value in confidence]
     rows = [Labelled("", Document(id=str(n % 20), text=""), "") for n in range(200)]
-    verdicts = [Verdict(statement="", supported=c > 0.5, confidence=c) for c in confidence]
-    found = agreement(list(map(Item, rows, people, verdicts)), "fact", "")
+    verdicts = [judged("", c > 0.5, confidence=c) for c in confidence]
+    found = agreement(list(map(Judged, rows, people, verdicts)), "fact", "")
     assert found.balanced_accuracy == pytest.approx(metrics.balanced_accuracy_score(people, said))
     assert found.auc == pytest.approx(metrics.roc_auc_score(people, confidence))
     assert found.kappa == pytest.approx(metrics.cohen_kappa_score(people, said))

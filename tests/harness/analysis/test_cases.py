@@ -1,7 +1,17 @@
 from sumgate.harness.analysis.cases import worst_first
 from sumgate.harness.analysis.leaderboard import score_table
-from sumgate.harness.gate.pairing import compare_runs
-from support.report_runs import fact_run, failed, keeping, regressed, row, run_of, scored, ships
+from sumgate.reports.cards import Card
+from support.report_runs import (
+    compare_runs,
+    fact_run,
+    failed,
+    keeping,
+    regressed,
+    row,
+    run_of,
+    scored,
+    ships,
+)
 
 
 def cases(run):
@@ -36,7 +46,7 @@ def test_facts_are_lost_by_the_share_of_samples_with_the_evidence_of_before():
     )
     run = compare_runs(before, after)
 
-    facts = cases(run)[0].facts(run.documents["d0"])
+    facts = Card(run, cases(run)[0]).changes
 
     assert [(fact.state, fact.was, fact.now) for fact in facts] == [
         ("lost", 1, 0.5),
@@ -52,4 +62,4 @@ def test_an_error_loses_no_facts():
     sides = ([keeping(document, 5)], [failed("ours", "d0", "fact_recall")])
     run = compare_runs(*(fact_run(rows, [document]) for rows in sides))
 
-    assert cases(run)[0].facts(run.documents["d0"]) == []
+    assert Card(run, cases(run)[0]).changes == []

@@ -10,10 +10,11 @@ from sumgate.harness.analysis.leaderboard import (
     score_table,
     slices,
 )
-from sumgate.harness.analysis.usage import spending
+from sumgate.harness.analysis.usage import delivery
 from sumgate.harness.records.documents import Document
 from sumgate.harness.records.summaries import Usage
 from support.report_runs import failed, row, run_of, scored
+from support.samples import FACTS_INFO
 
 COLUMNS = {
     "poor": [0.1, 0.3, 0.2, 0.1, 0.3, 0.2],
@@ -27,7 +28,7 @@ def board_of(run):
 
 
 def picked(run, failing=()):
-    spent = {name: spending(run.results_of(name)) for name in run.summarizers}
+    spent = {name: delivery(run.results_of(name)) for name in run.summarizers}
     found = pick(board_of(run), spent, failing)
     return found and found.summarizer
 
@@ -75,7 +76,7 @@ def test_samples_and_families_count_once():
     documents = [Document(id=name, text="", family="f") for name in "ab"]
     results = [row("x", "a", 1), row("x", "a", 0, sample=1), row("x", "b", 0), row("x", "c", 1)]
 
-    assert board_of(run_of(results, documents)).standings[0].values == {"f": 0.25, "c": 1}
+    assert board_of(run_of(results, documents)).standings[0].values == {"a": 0.25, "c": 1}
 
 
 @pytest.mark.parametrize(
@@ -116,7 +117,7 @@ def test_data_that_allow_no_test_give_means_but_no_letters_or_pick(columns):
 
 
 def test_the_gate_chooses_the_leading_score_and_length_is_no_quality():
-    scores = {name: {} for name in ("words", "rouge1", "fact_recall", "quality")}
+    scores = {"words": {"is_expense": True}, "rouge1": {}, "fact_recall": FACTS_INFO, "quality": {}}
     gate = {"words": [{"max": 9}], "quality": [{"min": 0}]}
 
     assert quality_scores(scored(COLUMNS, scores=scores)) == ["fact_recall", "rouge1", "quality"]
@@ -147,7 +148,7 @@ def test_spending_leaves_out_errors_and_never_guesses():
         row("x", "b", scores={"words": 1}, status="truncated", usage=Usage(cost=3, seconds=3)),
         failed("x", "c"),
     ]
-    spent = spending(rows)
+    spent = delivery(rows)
 
     assert (spent.words, spent.cost, spent.seconds, spent.tokens) == (2, 2, 2, None)
     assert spent.slow_seconds == pytest.approx(2.9)

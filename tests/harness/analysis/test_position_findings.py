@@ -4,10 +4,11 @@ import pytest
 
 import sumgate
 from position_runs import by_chance, grid, on_model, run_of, texts, with_changes
-from sumgate.harness.analysis.positions import position_findings, position_study
+from sumgate.harness.analysis.positions.study import position_study
 from sumgate.harness.judges.base import Judge
 from sumgate.harness.records.redaction import redacted
-from sumgate.harness.records.scores import Verdict
+from sumgate.reports.position_wording import limits, position_findings
+from support.samples import judged
 
 RIVALS = {"whole": on_model("stuff"), "parts": on_model("map")}
 NO_MIDDLE = by_chance(1, 0, 1)
@@ -21,11 +22,8 @@ class ExactMatch(Judge):
     def require(self):
         pass
 
-    async def check(self, batch, runtime):
-        return [
-            [Verdict(statement=s, supported=s in text, confidence=s in text) for s in statements]
-            for text, statements, _ in batch
-        ]
+    async def check(self, batch, context):
+        return [[judged(s, s in text) for s in statements] for text, statements, _ in batch]
 
 
 def drop_the_middle(text):
@@ -56,7 +54,7 @@ def test_known_answers_from_a_real_run(rotate, tmp_path, monkeypatch):
         "the facts at the beginning, 0% in the middle and 0% at the end.",
     ]
     assert position_study(run).evidence.texts == 12
-    assert any("hard fact" in limit for limit in position_study(run).limits) != rotate
+    assert any("hard fact" in limit for limit in limits(position_study(run).evidence)) != rotate
     assert position_findings(redacted(run)) == position_findings(run)
 
 
@@ -167,7 +165,7 @@ def test_a_grid_names_the_lengths(sizes, lengths):
 
 def test_overflows_errors_and_unjudged_summaries_are_left_out_and_counted():
     run = run_of(texts(), {"s": lambda d, f: int(d.id.split("-")[1]) >= 16 or f.position > 0.5})
-    faults = [*[{"status": "overflow"}] * 13, *[{"status": "error"}] * 2, {"facts": ()}]
+    faults = [*[{"status": "overflow"}] * 13, *[{"status": "error"}] * 2, {"measurements": {}}]
 
     finding, left_out, cut = position_findings(
         with_changes(run, *faults, {"status": "truncated"}, {"trimmed": True}, {"trimmed": True})

@@ -3,9 +3,9 @@ import pytest
 from scipy import stats
 
 from position_runs import by_chance, on_model, run_of, texts
-from sumgate.harness.analysis.position_effects import share_interval
-from sumgate.harness.analysis.position_layout import Panel, Rivals, lay_out
-from sumgate.harness.analysis.positions import position_study
+from sumgate.harness.analysis.positions.effects import share_interval
+from sumgate.harness.analysis.positions.layout import Panel, Rivals, lay_out
+from sumgate.harness.analysis.positions.study import position_study
 from sumgate.harness.stats import compare_conditions
 
 CROSSED = {f"{kind}-{m}": on_model(kind, m) for m in ("a", "b") for kind in ("stuff", "map")}
@@ -17,7 +17,10 @@ def models_of(run):
 
 
 def recalls(run, name):
-    return [np.mean([verdict.supported for verdict in r.facts]) for r in run.results_of(name)]
+    return [
+        np.mean([verdict.holds for verdict in r.of("fact_recall").items])
+        for r in run.results_of(name)
+    ]
 
 
 def test_a_large_model_with_stuff_alone_meets_the_small_ones_with_map():
@@ -59,9 +62,9 @@ def test_the_retrieval_model_reads_every_fact_with_its_method_third_and_text():
     rules = {"stuff-a": by_chance(0.9, 0.2, 0.9), "map-a": by_chance(0.9, 0.9, 0.9, seed=1)}
     run = run_of(texts(), rules, CROSSED)
     rows = [
-        (verdict.supported, (result.summarizer, index // 3), result.document)
+        (verdict.holds, (result.summarizer, index // 3), result.document)
         for result in run.results
-        for index, verdict in enumerate(result.facts)
+        for index, verdict in enumerate(result.of("fact_recall").items)
     ]
     expected = compare_conditions(*zip(*rows, strict=True), "logistic")
 

@@ -32,14 +32,17 @@ def test_a_change_shows_across_a_run_that_lacked_the_summarizer_or_score():
     events = trends([run("a", "v1"), scored({"y": [1]}, scores={}), run("b", "v2")]).events[2]
 
     assert ("model", "model.name a → b", "x", ()) in events
-    assert [event.scores for event in events if event.kind == "ruler"] == [("quality",)]
+    assert [event.scores for event in events if event.kind == "evaluation"] == [("quality",)]
 
 
 def test_other_texts_and_other_facts_are_told_apart():
-    edited = [Document(id="d0", text="Another."), Document(id="d1", text="A text.", facts=["New."])]
+    edited = [
+        Document(id="d0", text="Another."),
+        Document(id="d1", text="Text d1.", facts=["New."]),
+    ]
     runs = [scored({"x": [1, 1]}), scored({"x": [1, 1, 1]}, documents=edited)]
 
     assert [(event.kind, event.detail) for event in trends(runs).events[1]] == [
-        ("ruler", "other facts or references in 1 document"),
+        ("evaluation", "other facts or references in 1 document"),
         ("documents", "1 new, 1 changed"),
     ]

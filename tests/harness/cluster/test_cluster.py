@@ -2,7 +2,7 @@
 
 import json
 import os
-import re
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -14,7 +14,8 @@ from distributed import Security
 
 import sumgate
 from support.clusters import running_cluster, wait_until
-from support.samples import TINY_CHAT, documents, write_suite
+from support.judging import honest
+from support.samples import ROOT, TINY_CHAT, documents, write_suite
 from support.servers import free_port
 
 KEY = "the-workers-own-key"
@@ -30,15 +31,7 @@ def cluster(tmp_path_factory):
 
 def judge_by_copy(request):
     """As a judge: a statement is supported when the text holds it word for word."""
-    if "response_format" not in request:
-        return None
-    text, _, listed = request["messages"][-1]["content"].partition("<statements-")
-    asked = map(json.loads, re.findall(r'^\{"id".*', listed, re.MULTILINE))
-    verdicts = [
-        {"id": each["id"], "quote": each["statement"], "supported": each["statement"] in text}
-        for each in asked
-    ]
-    return json.dumps({"verdicts": verdicts})
+    return honest(request) if "response_format" in request else None
 
 
 def suite(server, **model):
@@ -78,6 +71,23 @@ def test_the_scores_are_those_of_one_process_even_if_a_worker_is_killed(
     assert "was lost" in capsys.readouterr().err
     # Only the requests that the worker had in flight were sent again.
     assert 24 <= sum("response_format" not in request for request in killing.seen) <= 24 + 4
+
+
+def test_paired_scores_are_measured_on_the_workers(cluster, serve):
+    shutil.copy(ROOT / "tests/support/own_scores.py", ".")
+    paired = {
+        "documents": documents(),
+        "summarizers": {f"of{count}": {"kind": "lead", "sentences": count} for count in (4, 2)},
+        "judge": serve(script=honest).model(),
+        "metrics": ["own_scores:Agreement", "own_scores:SharedCargo"],
+        "gate": {
+            name: {"max_drop": 0.1, "against": "of4"} for name in ("agreement", "shared_cargo")
+        },
+    }
+    run = sumgate.run(paired, cluster=cluster.address)
+    found = [(each.comparison.before, each.comparison.after) for each in run.checks if each.worst]
+    assert found == [(1, 0), (1, 0.5)]
+    assert sys.modules["own_scores"].CALLS == []
 
 
 def test_the_key_is_the_workers_and_the_concurrency_limit_is_the_clusters(cluster, serve):
@@ -132,7 +142,8 @@ def test_a_worker_with_another_copy_of_the_project_is_refused(cluster, monkeypat
         )
     # As on another machine, the workers do not have this folder.
     monkeypatch.setattr(
-        "sumgate.harness.cluster.coordinator.Path", SimpleNamespace(cwd=lambda: "/elsewhere")
+        "sumgate.harness.execution.cluster.coordinator.Path",
+        SimpleNamespace(cwd=lambda: "/elsewhere"),
     )
     summarizers = {"ours": {"kind": "python", "function": "app:summarize"}}
     settings = {"documents": documents(2), "summarizers": summarizers}
@@ -209,7 +220,7 @@ def test_a_document_that_kills_every_worker_stops_the_run():
 
 
 def test_a_lost_scheduler_stops_the_run_and_keeps_its_summaries(serve, tmp_path, monkeypatch):
-    monkeypatch.setattr("sumgate.harness.cluster.connecting.CONNECT_SECONDS", 3)
+    monkeypatch.setattr("sumgate.harness.execution.cluster.connecting.CONNECT_SECONDS", 3)
 
     def kill_half_way(_):
         if len(server.seen) == 12:
@@ -228,7 +239,7 @@ def test_a_lost_scheduler_stops_the_run_and_keeps_its_summaries(serve, tmp_path,
     [("somewhere", 2, "tcp://"), ("local:0", 2, "local:N"), (None, 3, "dask scheduler")],
 )
 def test_a_wrong_address(cli, monkeypatch, address, code, named):
-    monkeypatch.setattr("sumgate.harness.cluster.connecting.CONNECT_SECONDS", 0.3)
+    monkeypatch.setattr("sumgate.harness.execution.cluster.connecting.CONNECT_SECONDS", 0.3)
     done = cli("run", write_suite(gate={}), "--cluster", address or f"127.0.0.1:{free_port()}")
     assert (done.code, named in done.err) == (code, True)
 

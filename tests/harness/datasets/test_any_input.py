@@ -9,8 +9,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from sumgate.harness.basics.errors import InputError
 from sumgate.harness.datasets import DocumentFiles, read_recorded, read_summarized
-from sumgate.harness.errors import InputError
 from sumgate.harness.records.documents import Document
 
 NAMES = ["id", "title", "reference", "facts", "sections", "tags", "sample", "required", "position"]

@@ -5,8 +5,8 @@ import json
 import pytest
 from pydantic import ValidationError
 
+from sumgate.harness.basics.errors import InputError
 from sumgate.harness.datasets import DocumentFiles
-from sumgate.harness.errors import InputError
 from sumgate.harness.records.documents import Fact, Section
 
 

@@ -10,8 +10,8 @@ from pypdf import PdfWriter
 from pypdf.generic import DictionaryObject, NameObject, StreamObject
 
 from sumgate.harness import extras
+from sumgate.harness.basics.errors import InputError
 from sumgate.harness.datasets import limits
-from sumgate.harness.errors import InputError
 from sumgate.harness.records.documents import Fact, Section
 
 SCHEMAS = "http://schemas.openxmlformats.org"

@@ -1,6 +1,6 @@
 import pytest
 
-from sumgate.harness.errors import InputError
+from sumgate.harness.basics.errors import InputError
 from sumgate.harness.records.documents import Section
 
 

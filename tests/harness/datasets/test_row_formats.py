@@ -3,8 +3,8 @@ import json
 
 import pytest
 
+from sumgate.harness.basics.errors import InputError
 from sumgate.harness.datasets import limits, read_rows
-from sumgate.harness.errors import InputError
 
 FIRST = {"id": "007", "text": 'Zoë said "hi", twice.\nThen; left.'}
 SECOND = {"id": "12", "text": "It rained."}

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
+from sumgate.harness.basics.errors import InputError
 from sumgate.harness.datasets import read_recorded, read_summarized, summarized_from
-from sumgate.harness.errors import InputError
 from sumgate.harness.records.documents import Document, Fact
 
 

@@ -3,12 +3,12 @@ import json
 import pytest
 
 import sumgate
-from sumgate.drilling import drill
-from sumgate.harness.errors import CallError, InputError, MeasurementError
+from sumgate import drill
+from sumgate.harness.basics.errors import CallError, InputError, MeasurementError
 from sumgate.harness.judges.base import Judge
-from sumgate.harness.records.scores import Verdict
 from sumgate.harness.text.words import tokens
 from sumgate.reports.drill import drill_text
+from support.samples import judged
 
 CALLS = []
 
@@ -25,14 +25,14 @@ class Overlap(Judge):
     def require(self):
         pass
 
-    async def check(self, batch, runtime):
+    async def check(self, batch, context):
         if self.down_on and any(self.down_on in " ".join(c.statements) for c in batch):
             raise CallError("the judge is down")
         return [[self.verdict(each, claims.text) for each in claims.statements] for claims in batch]
 
     def verdict(self, statement, text):
         found = set(tokens(statement)) <= set(tokens(text))
-        return Verdict(statement=statement, supported=found, confidence=found)
+        return judged(statement, found)
 
 
 def document(number):

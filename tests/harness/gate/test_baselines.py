@@ -3,16 +3,12 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 import sumgate
-from sumgate.harness.records.storage import parse_baseline
 from support.samples import ExactJudge, documents, lead, write_rows, write_suite
 from support.servers import completion
 
 BASELINE = Path("demo.baseline.json")
-STORED = Path(__file__).parent / "format_1"
 
 
 def git(*arguments):
@@ -96,10 +92,10 @@ def test_only_new_leaves_the_paired_rows_alone(accepted, cli):
     assert (ours.outcome, ours.comparison.documents) == ("fail", 26)
 
 
-def test_both_sides_meet_the_same_ruler():
+def test_both_sides_are_measured_alike():
     class Blind(ExactJudge):
-        async def check(self, batch, runtime):
-            return await super().check([("", claims.statements) for claims in batch], runtime)
+        async def check(self, batch, context):
+            return await super().check([("", claims.statements) for claims in batch], context)
 
     suite = {"documents": documents(), "summarizers": lead(4), "judge": ExactJudge()}
     suite["gate"] = {"fact_recall": {"max_drop": 0.1}}
@@ -183,7 +179,7 @@ def test_parallel_accepts_conflict(accepted, cli):
         (lambda text: text[:200], "not valid JSON"),
         (lambda text: text.replace("0.8", "0.1", 1), "checksum"),
         (lambda text: "[]", "no `format`"),
-        (lambda text: text.replace('"format": 1', '"format": 2'), "Upgrade sumgate"),
+        (lambda text: text.replace('"format": 2', '"format": 3'), "Upgrade sumgate"),
     ],
 )
 def test_a_damaged_or_newer_baseline_is_refused(accepted, cli, damage, words):
@@ -195,36 +191,13 @@ def test_a_damaged_or_newer_baseline_is_refused(accepted, cli, damage, words):
     assert afresh.code == (2 if "Upgrade" in words else 0)
 
 
-def test_compare_judges_stored_runs_and_refuses_other_rulers(accepted, cli):
+def test_compare_judges_stored_runs_and_refuses_other_signatures(accepted, cli):
     cli("run", write_suite(metrics=["repetition"]), "--out", "a")
     cli("run", write_suite(metrics=["repetition"], summarizers=lead(1)), "--out", "b")
     cli("run", write_suite(metrics=[{"repetition": {"n": 2}}]), "--out", "c")
     assert (cli("compare", "a", "b").code, cli("compare", "b", "a").code) == (1, 0)
     refused = cli("compare", "a", "c")
-    assert (refused.code, "different rulers" in refused.err) == (2, True)
-
-
-def test_format_1_files_open_whole():
-    baseline = parse_baseline((STORED / "baseline.json").read_bytes(), "stored")
-    assert baseline.reasons[0].reason == "shorter on purpose"
-    assert baseline.anchors["ours"].results[0].scores["fact_recall"] == 0.8
-    assert len(baseline.derived_facts) == 1
-    compared = sumgate.compare(STORED / "run.json", STORED / "run.json")
-    assert compared.verdict == "pass"
-    assert compared.results[0].facts[1].lost_at == "never selected"
-
-
-@settings(max_examples=150)
-@given(st.data())
-def test_any_damage_to_a_baseline_is_noticed(data):
-    content = (STORED / "baseline.json").read_bytes()
-    at = data.draw(st.integers(0, len(content)))
-    damaged = content[:at] + data.draw(st.binary(max_size=3)) + content[at + 1 :]
-    try:
-        read = parse_baseline(damaged, "stored")
-    except sumgate.SumgateError:
-        return
-    assert read == parse_baseline(content, "stored")
+    assert (refused.code, "in different ways" in refused.err) == (2, True)
 
 
 def test_the_anchor_holds_when_only_the_cost_creeps(serve, cli):
@@ -251,7 +224,7 @@ class Rounded(sumgate.Metric):
     def signature(self):
         return "rounded|v:1"
 
-    async def score(self, samples, runtime):
+    async def score(self, samples, context):
         return [sumgate.Scored(scores={"rounded": len(s.summary) + self.noise}) for s in samples]
 
 

@@ -9,26 +9,29 @@ from hypothesis import strategies as st
 from sumgate.harness.gate.evaluate import evaluate
 from sumgate.harness.records.documents import Document
 from sumgate.harness.records.rules import Rule
-from sumgate.harness.records.runs import DocumentInfo, Reference, Run
-from sumgate.harness.records.scores import Result, ScoreInfo, Verdict
+from sumgate.harness.records.runs import DocumentInfo, Pairing, Run
+from sumgate.harness.records.scores import Measurement, Result, ScoreInfo
+from support.samples import FACTS_INFO, judged
 
 ERROR = "error"
 FACTS = list("abcde")
 
 
-def result(number, value, score, sample=0):
+def result(number, value, score, sample, required):
     """A value is a number, None, ERROR, or a string of the facts that were kept."""
     row = {"summarizer": "ours", "document": f"d{number}", "sample": sample, "summary": str(value)}
     if value == ERROR:
-        return Result(**row, status="error", note="timed out", scores={score: None})
+        return Result(
+            **row, status="error", note="timed out", measurements={score: Measurement(error="none")}
+        )
     facts = ()
     if isinstance(value, str):
-        facts = [Verdict(statement=f, supported=f in value, confidence=0.5) for f in FACTS]
+        facts = tuple(judged(fact, fact in value, required=fact in required) for fact in FACTS)
         value = len(value) / 5
-    return Result(**row, status="ok", scores={score: value}, facts=facts)
+    return Result(**row, status="ok", measurements={score: Measurement(value, items=facts)})
 
 
-def gate(before, after, score="quality", info=None, required="", strict=False, **rule):
+def gate(before, after, score="quality", info=None, required="", strict=False, copies=1, **rule):
     def record(values):
         samples = [value if isinstance(value, list) else [value] for value in values]
         facts = [{"text": fact, "required": fact in required} for fact in FACTS]
@@ -38,19 +41,32 @@ def gate(before, after, score="quality", info=None, required="", strict=False, *
             version="0",
             strict=strict,
             gate={score: [Rule(**rule)]},
-            scores={score: info or ScoreInfo()},
+            scores={score: info or (FACTS_INFO if score == "fact_recall" else ScoreInfo())},
             summarizers={"ours": {}},
             documents={
-                f"d{n}": DocumentInfo.of(Document(id="", text="", facts=facts, tags=f"t{n % 2}"))
+                f"d{n}": DocumentInfo.of(
+                    Document(id="", text=str(n // copies), facts=facts, tags=f"t{n % 2}")
+                )
                 for n in range(len(values))
             },
             results=[
-                result(n, v, score, s) for n, row in enumerate(samples) for s, v in enumerate(row)
+                result(n, v, score, s, required)
+                for n, row in enumerate(samples)
+                for s, v in enumerate(row)
             ],
         )
 
-    references = {"ours": Reference(baseline=record(before).snapshot("ours"))} if before else {}
-    return evaluate(record(after).model_copy(update={"references": references}))
+    pairings = {"ours": Pairing(baseline=record(before).snapshot("ours"))} if before else {}
+    return evaluate(record(after).model_copy(update={"pairings": pairings}))
+
+
+def test_copies_of_one_text_count_once():
+    # Two texts fall, and one rises: as 24 documents, that would be a sure drop.
+    sides = [0.5] * 24, [0.45] * 16 + [0.51] * 8
+    assert gate(*sides, max_drop=0.1).verdict == "fail"
+    run = gate(*sides, max_drop=0.1, copies=8)
+    assert (run.verdict, run.checks[0].comparison.documents) == ("inconclusive", 3)
+    assert run.checks[0].comparison.p == 2 / 8
 
 
 def test_identical_sides_pass_with_p_of_one_however_few_the_documents():

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from sumgate.harness.judges.chat.quotes import find_quote
 from sumgate.harness.judges.conflicts import conflicts
-from sumgate.harness.judges.quotes import find_quote
 
 LEASE = "The tenant may not keep a dog. Ann’s ﬁnal rent is $1,250 — due on April 10. She can't go."
 

@@ -1,36 +1,17 @@
 import json
-import re
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 import sumgate
-from sumgate.harness.judges.llm import read_verdicts
+from sumgate.harness.judges.chat.support import read_answers
+from support.judging import honest, parts, verdicts
 from support.samples import TINY_CHAT, facts_of, write_rows
 from support.servers import api_error, completion
 
 FACTS = facts_of(1)[:3]
 ROW = {"summary": f"{FACTS[0]} {FACTS[2]}", "facts": FACTS}
-
-
-def parts(request):
-    prompt = request["messages"][-1]["content"]
-    text = re.search(r"<(text-\w+)>\n(.*)\n</\1>", prompt, re.DOTALL)[2]
-    listed = re.search(r"<(statements-\w+)>\n(.*)\n</\1>", prompt, re.DOTALL)[2]
-    return text, [json.loads(line) for line in listed.splitlines()]
-
-
-def verdicts(request):
-    text, asked = parts(request)
-    return [
-        {"id": each["id"], "quote": each["statement"], "supported": each["statement"] in text}
-        for each in asked
-    ]
-
-
-def honest(request):
-    return json.dumps({"verdicts": verdicts(request)})
 
 
 def judged(server, row=ROW, wanted="fact_recall", **settings):
@@ -86,16 +67,16 @@ def test_repeated_and_unknown_ids_count_for_nothing(serve):
 @pytest.mark.parametrize(
     ("fact", "quote", "outcome"),
     [
-        ("Tobias will send it by April 10.", "Tobias - send it - April 10", (True, False)),
-        ("Tobias will send it by April 14.", "Tobias - send it - April 10", (False, True)),
-        ("Renske will send it by April 10.", "Tobias will send it by April 10", (False, True)),
+        ("Tobias will send it by April 10.", "Tobias - send it - April 10", "supported"),
+        ("Tobias will send it by April 14.", "Tobias - send it - April 10", "contradicted"),
+        ("Renske will send it by April 10.", "Tobias will send it by April 10", "contradicted"),
     ],
 )
 def test_a_true_quote_does_not_excuse_another_number_or_name(serve, fact, quote, outcome):
     server = serve(script=lambda _: json.dumps([{"id": 1, "quote": quote, "supported": True}]))
     summary = "Action items:\n- Tobias - send it - April 10\n- Renske - pay the fee - May 2"
     (verdict,) = judged(server, {"summary": summary, "facts": [fact]})["facts"]
-    assert (verdict["supported"], verdict["contradicted"]) == outcome
+    assert verdict["outcome"] == outcome
     assert summary[slice(*verdict["evidence_span"])] == "Tobias - send it - April 10"
 
 
@@ -204,7 +185,7 @@ json_like = st.recursive(
 @given(json_like.map(json.dumps) | st.text('{}[]",: 1idverdicts'), st.integers(0, 60))
 def test_any_reply_gives_only_verdicts_that_were_asked_for(reply, cut):
     for text in (reply, reply[:cut], "[{" * 2000):
-        assert set(read_verdicts(text, {1: "Boats sail."}, "boats")) <= {1}
+        assert set(read_answers(text, {1: "Boats sail."}, bool)) <= {1}
 
 
 @pytest.mark.models

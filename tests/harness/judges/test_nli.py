@@ -5,7 +5,7 @@ import json
 import pytest
 
 import sumgate
-from sumgate.harness.judges.nli import FIRST, MULTILINGUAL
+from sumgate.harness.judges.offline.judge import FIRST, MULTILINGUAL
 from support.samples import ROOT
 
 REVENUE = "Revenue rose 12% in March."
@@ -75,11 +75,8 @@ def test_a_verdict_has_its_outcome_and_both_spans():
     )
     (row,) = sumgate.score([{"text": source, "summary": summary}], "faithfulness")
     true, swapped, invented = row["statements"]
-    assert [(v["supported"], v["contradicted"]) for v in (true, swapped, invented)] == [
-        (True, False),
-        (False, True),
-        (False, False),
-    ]
+    outcomes = [each["outcome"] for each in (true, swapped, invented)]
+    assert outcomes == ["supported", "contradicted", "not_stated"]
     assert summary[slice(*swapped["span"])] == "Ines - cover the desk"
     assert source[slice(*true["evidence_span"])] == "I will cover the desk until 3 pm."
 

@@ -119,7 +119,7 @@ def test_an_english_model_declines_another_language(name, text):
 def test_the_limit_comes_from_the_model_when_the_tokenizer_has_none():
     from transformers import AutoConfig, AutoTokenizer
 
-    from sumgate.harness.models.encoders import position_limit
+    from sumgate.harness.models.local.encoders import position_limit
 
     name = "FacebookAI/roberta-base"
     tokenizer = AutoTokenizer.from_pretrained(name, model_max_length=10**30)

@@ -3,9 +3,10 @@ import asyncio
 import pytest
 
 import sumgate
-from sumgate.harness.models.chat import Request, chat_model
+from sumgate.harness.execution.runtime import Runtime
+from sumgate.harness.models.chat import Request
+from sumgate.harness.models.clients import chat_model
 from sumgate.harness.models.settings import ModelSettings
-from sumgate.harness.runtime import Runtime
 from support.samples import TINY_CHAT, documents
 
 pytestmark = pytest.mark.models
@@ -62,7 +63,7 @@ def test_the_speedups_give_the_logits_of_transformers(exact, tolerance):
     import torch
     from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
-    from sumgate.harness.models.speedups import speed_up
+    from sumgate.harness.models.local.speedups import speed_up
 
     name = "cross-encoder/nli-deberta-v3-small"
     model, tokenizer = (

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import sumgate
-from sumgate.harness.models.server_errors import classify, retry_after
+from sumgate.harness.models.providers.outcomes import classify, retry_after
 from support.samples import TINY_CHAT, documents, facts_of
 from support.servers import api_error, completion, free_port
 

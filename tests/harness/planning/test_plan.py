@@ -6,9 +6,9 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 
 import sumgate
-from sumgate.harness.errors import InputError
+from sumgate import plan
+from sumgate.harness.basics.errors import InputError
 from sumgate.harness.text.tokens import estimate_tokens
-from sumgate.planning import plan
 from sumgate.reports.plan import plan_text
 
 GENERATED = {"generate": {"texts": 3, "paragraphs": 6, "sentences": 5}}

@@ -6,9 +6,10 @@ from statistics import stdev
 import pytest
 
 from sumgate.harness.planning.power import rule_powers
+from sumgate.harness.records.documents import Document
 from sumgate.harness.records.rules import Rule
-from sumgate.harness.records.runs import Reference, Snapshot
-from sumgate.harness.records.scores import Result, ScoreInfo
+from sumgate.harness.records.runs import DocumentInfo, Pairing, Snapshot
+from sumgate.harness.records.scores import Measurement, Result, ScoreInfo
 
 BENCHMARK = runpy.run_path(str(Path(__file__).parents[3] / "benchmarks/plan_power.py"))
 SPREAD = [[0.4], [0.8]] * 15
@@ -16,7 +17,14 @@ SPREAD = [[0.4], [0.8]] * 15
 
 def snapshot(values):
     results = [
-        Result(summarizer="s", document=str(d), sample=n, status="ok", summary="", scores={"x": v})
+        Result(
+            summarizer="s",
+            document=str(d),
+            sample=n,
+            status="ok",
+            summary="",
+            measurements={"x": Measurement(v)},
+        )
         for d, row in enumerate(values)
         for n, v in enumerate(row)
     ]
@@ -24,12 +32,13 @@ def snapshot(values):
 
 
 def power(values, anchor=None, samples=1, other=None, **rule):
-    references = {"s": Reference(baseline=snapshot(values), anchor=anchor and snapshot(anchor))}
+    pairings = {"s": Pairing(baseline=snapshot(values), anchor=anchor and snapshot(anchor))}
     if other:
-        references["other"] = Reference(baseline=snapshot(other))
-    tags = {str(n): ("early",) if n < 10 else () for n in range(len(values))}
+        pairings["other"] = Pairing(baseline=snapshot(other))
+    texts = [Document(id=n, text=n, tags=["early"] * (n < 10)) for n in range(len(values))]
+    documents = {each.id: DocumentInfo.of(each) for each in texts}
     gate = {"x": [Rule(**{"max_drop": 0.5, "tolerance": 0} | rule)]}
-    return rule_powers(gate, {"x": ScoreInfo()}, references, tags, samples)[0]
+    return rule_powers(gate, {"x": ScoreInfo()}, pairings, documents, samples)[0]
 
 
 def test_one_rule_has_the_power_of_a_t_test():

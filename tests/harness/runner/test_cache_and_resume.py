@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import sumgate
-from sumgate.harness.records.storage import read_run
+from sumgate.harness.storage.json_files import read_run
 from support.samples import documents, write_rows, write_suite
 
 COMMAND = [sys.executable, "-m", "sumgate", "run", "demo.suite.yaml", "--out", "out"]

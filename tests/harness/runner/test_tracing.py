@@ -13,7 +13,9 @@ def staged(text):
 
 
 def stages(run):
-    return [[verdict.lost_at for verdict in result.facts] for result in run.results]
+    return [
+        [verdict.lost_at for verdict in result.of("fact_recall").items] for result in run.results
+    ]
 
 
 def test_each_missing_fact_gets_its_stage():

@@ -11,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import stats
 
-from sumgate.harness.errors import InputError
+from sumgate.harness.basics.errors import InputError
 from sumgate.harness.stats import NotEstimableError, compare_conditions
 
 pytestmark = pytest.mark.filterwarnings("error")

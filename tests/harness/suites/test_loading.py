@@ -96,7 +96,7 @@ def test_wrong_documents_get_one_clear_message(cli, content, words):
 
 
 def test_a_missing_extra_is_named_before_anything_runs(cli, monkeypatch):
-    monkeypatch.setattr("sumgate.harness.extras.find_spec", lambda _: None)
+    monkeypatch.setattr("sumgate.harness.basics.extras.find_spec", lambda _: None)
     SUITE.write_text(GOOD.replace("words", "fact_recall"))
     done = cli("run", SUITE)
     assert (done.code, 'pip install ".[local]"' in done.err) == (2, True)

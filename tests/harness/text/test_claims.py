@@ -110,7 +110,7 @@ def test_frames_are_left_out_and_every_claim_stands_alone(summary, claims):
     [
         ("The roof leaks; the tenant has left.", ["The roof leaks.", "The tenant has left."]),
         ("Ann paid the fee, but she kept the car.", ["Ann paid the fee.", "Ann kept the car."]),
-        ("Ann will pay it and Bob will sign it.", ["Ann will pay it.", "Bob will sign it."]),
+        ("Ann will pay up and Bob will sign off.", ["Ann will pay up.", "Bob will sign off."]),
         ("Ann and Bob met. They agreed.", ["Ann and Bob met.", "Ann and Bob agreed."]),
         (
             "The customer called twice. Her card failed.",
@@ -128,6 +128,7 @@ def test_sentences_are_split_and_pronouns_named(summary, claims):
     [
         "Ann said that the roof leaks, and the tenant has left.",
         "If it rains the fair is off, and the fee is refunded.",
+        "Ann asked for a refund, and Bob granted it.",
         "They invited Ann, Bob, and Cy was told later.",
         "It was sold (the price was low; the buyer was glad) in May.",
     ],

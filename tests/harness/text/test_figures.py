@@ -42,6 +42,7 @@ from sumgate.harness.text.figures import Figures
         ("It took two and a half years.", "It took 30 months.", []),
         ("The wall is 40m long.", "It is 40 metres long.", []),
         ("Es kostet 1.200,50 Euro.", "It costs €1,200.50.", []),
+        ("It is 3, 800 km and 98. 7 per cent.", "It is 3,800 km and 98.7%.", []),
         ("Call 18665550123.", "Call 1-866-555-0123.", []),
         ("it was one twenty over eighty on march fourth", "It was 120/80 on 3/4.", []),
         ("It ran on October 20-21.", "It ended on 21 October, not 22 October.", ["22 October"]),

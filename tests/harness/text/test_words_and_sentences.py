@@ -2,7 +2,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sumgate.harness.records.documents import Document
 from sumgate.harness.text.chunks import chunk_spans
 from sumgate.harness.text.headings import section_spans
 from sumgate.harness.text.sentences import bounded_spans, split_sentences, trim_to_words
@@ -103,4 +102,4 @@ def test_chunks_end_at_sentences_and_overlap():
 def test_sections_follow_headings(headings):
     parts = [f"{heading}\n\nSome text here.\n\nMore of it.\n\n" for heading in headings]
     text = "".join(parts)
-    assert [span.of(text) for span in section_spans(Document(id="d", text=text))] == parts
+    assert [span.of(text) for span in section_spans(text)] == parts

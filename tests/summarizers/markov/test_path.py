@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sumgate.harness.errors import InputError
+from sumgate.harness.basics.errors import InputError
 from sumgate.summarizers.markov import most_probable_path
 from sumgate.summarizers.markov.path import find_path, transition_matrix
 from sumgate.summarizers.markov.path_bitmask import bitmask_path

@@ -1,0 +1,1 @@
+"""Position studies: where in its texts a summarizer loses facts."""

@@ -1,0 +1,99 @@
+"""One run's cache, ledger and models, and where its work is done. Extensions get a `Context`."""
+
+import asyncio
+import threading
+from collections.abc import Awaitable, Callable, Hashable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import AsyncExitStack
+from typing import Any, Self, TypeVar, cast
+
+from sumgate.harness.basics.progress import say
+from sumgate.harness.execution.budget import Budget, Ledger
+from sumgate.harness.execution.context import Context
+from sumgate.harness.execution.pool import ModelPool, Models
+from sumgate.harness.storage.cache import Cache, cache_folder
+
+_Value = TypeVar("_Value")
+Work = Callable[..., Awaitable[_Value]]
+"""A function whose last parameter is the runtime of the process that it runs in."""
+
+
+class WorkerLostError(Exception):
+    """The worker went away before it answered."""
+
+
+class Runtime:
+    def __init__(
+        self,
+        name: str = "",
+        *,
+        resume: bool = False,
+        budget: Budget | None = None,
+        device: str | None = None,
+        models: Models | None = None,
+        cache: Cache | None = None,
+    ) -> None:
+        """Local models are kept in `models`, which a later run may be given too."""
+        self.cache = cache or Cache(cache_folder(), say)
+        self.resumed = self.cache.begin(name, resume=resume)
+        self.ledger = Ledger(budget or Budget())
+        self.cleanup = AsyncExitStack()
+        self.closing = threading.Event()
+        """Long local work checks this, so that Ctrl-C need not wait for it."""
+        self._shared: dict[Hashable, Any] = {}
+        self.pool = ModelPool(device, models)
+        self.context = Context(self)
+        # One thread: torch already uses every core, and its tokenizers are not thread-safe.
+        self._thread = ThreadPoolExecutor(1, thread_name_prefix="sumgate")
+
+    def shared(self, key: Hashable, make: Callable[[], _Value]) -> _Value:
+        """The run's one instance of something costly."""
+        if key not in self._shared:
+            self._shared[key] = make()
+        return cast(_Value, self._shared[key])
+
+    async def compute(self, function: Callable[[], _Value]) -> _Value:
+        """Do local work without holding up the requests in flight."""
+        return await asyncio.get_running_loop().run_in_executor(self._thread, function)
+
+    # On a cluster these four decide where work is done, and pickle it. Otherwise it is done here.
+
+    async def on_a_worker(self, work: Work[_Value], *arguments: Any) -> _Value:
+        """If that worker is lost, another does it."""
+        return await work(*arguments, self)
+
+    async def on_a_worker_once(self, work: Work[_Value], *arguments: Any) -> _Value:
+        """For work that is paid for. If the worker is lost, this raises `WorkerLostError`."""
+        return await work(*arguments, self)
+
+    async def on_every_worker(self, work: Work[None], *arguments: Any) -> None:
+        """Also on those that join later, before they get other work."""
+        await work(*arguments, self)
+
+    async def centrally(self, work: Work[_Value], *arguments: Any) -> _Value:
+        """In the process that holds the cache, the budget and the concurrency limits."""
+        return await work(*arguments, self)
+
+    @property
+    def workers(self) -> int:
+        return 1
+
+    def stop_if_closing(self) -> None:
+        if self.closing.is_set():
+            raise asyncio.CancelledError
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        self.closing.set()
+        await self.cleanup.aclose()
+        self._thread.shutdown(cancel_futures=True)
+        self._shared.clear()
+        self.pool.close()
+        self.cache.close()
+
+
+def runtime_of(context: Context) -> Runtime:
+    """For sumgate's own metrics, judges and summarizers, which also need the cache and models."""
+    return cast(Runtime, context._host)

@@ -1,0 +1,54 @@
+"""The judge that puts each question to a chat model."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from pydantic import Field, PositiveInt, field_validator
+
+from sumgate.harness.basics.concurrency import map_concurrently
+from sumgate.harness.basics.record import digest
+from sumgate.harness.execution.context import Context
+from sumgate.harness.execution.runtime import runtime_of
+from sumgate.harness.judges.base import FactsQuestion, Judge, SupportQuestion
+from sumgate.harness.judges.chat.key_facts import ask_for_facts
+from sumgate.harness.judges.chat.support import ask_for_support
+from sumgate.harness.models.clients import chat_model, require_model
+from sumgate.harness.models.settings import ModelSettings
+from sumgate.harness.records.scores import Item
+
+
+class LlmJudge(Judge):
+    model: ModelSettings
+    votes: PositiveInt = Field(default=1, description="Ask this many times; the majority wins.")
+
+    @field_validator("votes")
+    @classmethod
+    def _cannot_tie(cls, votes: int) -> int:
+        if votes % 2 == 0:
+            raise ValueError("use an odd number, so that there is always a majority")
+        return votes
+
+    @property
+    def signature(self) -> str:
+        settings: dict[str, Any] = self.model.describe()
+        for name in ("price", "pinned"):
+            settings.pop(name, None)
+        return f"llm:{self.model.name}|settings:{digest(settings)[:8]}|votes:{self.votes}|v:2"
+
+    @property
+    def facts_signature(self) -> str:
+        return self.signature
+
+    @property
+    def chat(self) -> ModelSettings:
+        return self.model
+
+    def require(self) -> None:
+        require_model(self.model)
+
+    async def check(self, batch: Sequence[SupportQuestion], context: Context) -> list[list[Item]]:
+        model = chat_model(self.model, runtime_of(context))
+        return await map_concurrently(lambda each: ask_for_support(model, each, self.votes), batch)
+
+    async def list_facts(self, question: FactsQuestion, context: Context) -> list[str]:
+        return await ask_for_facts(chat_model(self.model, runtime_of(context)), question)

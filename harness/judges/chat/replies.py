@@ -1,0 +1,82 @@
+"""Reads JSON out of a chat model's reply, and asks again when there is none."""
+
+import json
+import re
+from collections.abc import Callable, Iterator
+from typing import Any, TypeVar
+
+from sumgate.harness.basics.errors import CallError
+from sumgate.harness.basics.record import digest
+from sumgate.harness.models.chat import ChatModel, Reply, Request
+
+ATTEMPTS = 3
+_MOST_STARTS = 50
+_Value = TypeVar("_Value")
+
+
+def json_values(text: str) -> Iterator[Any]:
+    """The whole objects and lists in a text, whatever prose or code fence surrounds them.
+
+    One that is broken or cut off ends the search, so that no part of it passes for a reply.
+    """
+    decoder, position = json.JSONDecoder(strict=False), 0
+    opening = re.compile(r'\{\s*"|\[\s*[{"]')
+    for _ in range(_MOST_STARTS):
+        if not (match := opening.search(text, position)):
+            return
+        try:
+            value, position = decoder.raw_decode(text, match.start())
+        except (ValueError, RecursionError):
+            return
+        yield value
+
+
+def listed_under(key: str, text: str) -> list[Any] | None:
+    """The last list under `key`, which is the answer; failing that, bare items or lists."""
+    values = list(json_values(text))
+    for value in reversed(values):
+        if isinstance(value, dict) and isinstance(value.get(key), list):
+            return list(value[key])
+    return [item for v in values for item in (v if isinstance(v, list) else [v])] or None
+
+
+def object_schema(**fields: Any) -> dict[str, Any]:
+    """An object as strict structured output wants it: closed, with every field required."""
+    return {
+        "type": "object",
+        "properties": fields,
+        "required": list(fields),
+        "additionalProperties": False,
+    }
+
+
+def delimited(label: str, text: str) -> str:
+    """The text between tags that it cannot hold itself, since they are named by its hash."""
+    tag = f"{label}-{digest(text)[:10]}"
+    return f"<{tag}>\n{text}\n</{tag}>"
+
+
+def unusable(model: ChatModel, reply: Reply, lacking: str) -> CallError:
+    cause = reply.note or f"it holds no valid {lacking}"
+    advice = "Use a more capable model."
+    if reply.status in ("overflow", "truncated"):
+        advice = "Check the model's `context` and `max_tokens`."
+    return CallError(f"{model.settings.name} gave no usable reply: {cause}. {advice}")
+
+
+async def ask_until_usable(
+    model: ChatModel, request: Request, read: Callable[[str], _Value | None], lacking: str
+) -> _Value:
+    def parse(reply: Reply) -> _Value | None:
+        return read(reply.text) if reply.status == "ok" else None
+
+    for attempt in range(ATTEMPTS):
+        # At temperature 0 only a changed prompt can get a changed reply.
+        reminder = f"\n\nAttempt {attempt + 1}. Keep to the requested form." if attempt else ""
+        again = request.model_copy(update={"prompt": request.prompt + reminder})
+        reply = await model.complete(again, usable=lambda reply: parse(reply) is not None)
+        if (value := parse(reply)) is not None:
+            return value
+        if reply.status in ("overflow", "refused"):
+            break
+    raise unusable(model, reply, lacking)

@@ -1,0 +1,1 @@
+"""The default judge, whose models run in this process."""

@@ -1,0 +1,138 @@
+"""The offline judge: retrieval, checking models, and guards against what such models overlook."""
+
+import asyncio
+from collections.abc import Iterable, Sequence
+from typing import ClassVar
+
+import numpy as np
+from pydantic import Field
+
+from sumgate.harness.basics.extras import require_extra
+from sumgate.harness.basics.record import digest
+from sumgate.harness.execution.context import Context
+from sumgate.harness.execution.runtime import Runtime, runtime_of
+from sumgate.harness.judges.base import Judge, SupportQuestion, not_stated
+from sumgate.harness.judges.offline.checkers import Pair
+from sumgate.harness.judges.offline.entailment import entailments
+from sumgate.harness.judges.offline.evidence import find_evidence
+from sumgate.harness.judges.offline.inquiry import Inquiry, Premise
+from sumgate.harness.judges.offline.weights import (
+    FOR_CLAIMS,
+    FOR_FACTS,
+    UNFITTED,
+)
+from sumgate.harness.models.hub import LocalModel, model_label
+from sumgate.harness.models.local.embedder import Embedder
+from sumgate.harness.models.local.encoders import cannot_read
+from sumgate.harness.records.scores import ENGLISH_ONLY, Item, ItemOutcome
+from sumgate.harness.text.languages import language_of
+from sumgate.harness.text.typography import without_accents
+
+FIRST = "MoritzLaurer/deberta-v3-large-zeroshot-v2.0"
+SECOND = "MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli"
+MULTILINGUAL = "MoritzLaurer/mDeBERTa-v3-base-mnli-xnli"
+
+
+class NliJudge(Judge):
+    batch_size: ClassVar[int] = 16
+    model: LocalModel | None = Field(
+        default=None, description="An NLI model or a two-label checker, in place of the defaults."
+    )
+    embedder: Embedder = Field(default=Embedder(), description="Finds reworded evidence.")
+    threshold: float = Field(default=0.5, gt=0, lt=1, description="On the confidence.")
+    exact: bool = Field(default=False, description="Use float32, even where bfloat16 is faster.")
+
+    @property
+    def signature(self) -> str:
+        names = "+".join(map(model_label, [self.model] if self.model else [FIRST, SECOND]))
+        models = f"nli:{names}|retrieval:{self.embedder.label}"
+        weights = digest(FOR_FACTS, FOR_CLAIMS, MULTILINGUAL)[:6]
+        return f"{models}|weights:{weights}|threshold:{self.threshold:g}{'|exact' * self.exact}|v:2"
+
+    def require(self) -> None:
+        require_extra("local", "The judge `nli`, which is the default (a chat model is the other),")
+
+    def cannot_read(self, *texts: str) -> str | None:
+        instead = f"`judge: nli:{MULTILINGUAL}`"
+        if self.model:
+            return cannot_read(self.model, instead, *texts)
+        if {"english", "other"} <= set(map(language_of, texts)):
+            return (
+                f"one text is in English and the other is not, and the model for English "
+                f"{ENGLISH_ONLY}. If that is intended, use a chat model as judge, or {instead}."
+            )
+        return None
+
+    async def check(self, batch: Sequence[SupportQuestion], context: Context) -> list[list[Item]]:
+        return [
+            [self._item(*each) for each in zip(question.statements, own, strict=True)]
+            if own
+            else list(map(not_stated, question.statements))
+            for question, own in zip(
+                batch, await self.inquire(batch, runtime_of(context)), strict=True
+            )
+        ]
+
+    def _item(self, statement: str, inquiry: Inquiry) -> Item:
+        confidence, evidence = inquiry.confidence, inquiry.evidence
+        if not (inquiry.opinions or evidence.is_verbatim):
+            return not_stated(statement)
+        denied: ItemOutcome = "contradicted" if inquiry.is_contradicted else "not_stated"
+        return Item(
+            text=statement,
+            outcome="supported" if confidence >= self.threshold else denied,
+            confidence=round(confidence, 4),
+            evidence=evidence.quote,
+            evidence_span=evidence.span,
+            decided_by="judge",
+        )
+
+    async def inquire(
+        self, batch: Sequence[SupportQuestion], runtime: Runtime, *, cascade: bool = True
+    ) -> list[list[Inquiry]]:
+        """The short premise first. Each later question is put only where a doubt remains."""
+        # One batch at a time, so that each finds in the store what the ones before it asked.
+        async with runtime.shared((self, "turn"), asyncio.Lock):
+            found = await runtime.compute(lambda: [self._prepare(each, runtime) for each in batch])
+            steps: list[tuple[int, Premise]] = [
+                (0, "close"),
+                (1, "close"),
+                (0, "wide"),
+                (1, "wide"),
+            ]
+            for step in steps:
+                doubted = (i for own in found for i in own if i.needs(*step) or not cascade)
+                await self._ask(doubted, *step, runtime)
+        return found
+
+    async def _ask(
+        self, inquiries: Iterable[Inquiry], model: int, premise: Premise, runtime: Runtime
+    ) -> None:
+        asked: dict[str, list[tuple[Inquiry, Pair]]] = {}
+        for inquiry in inquiries:
+            texts = getattr(inquiry.evidence, premise), inquiry.evidence.hypothesis
+            # In English an accent is part of a name, which may be typed without it.
+            pair = Pair(*(texts if inquiry.weights == UNFITTED else map(without_accents, texts)))
+            asked.setdefault(inquiry.models[model], []).append((inquiry, pair))
+        for name, own in asked.items():
+            known = await entailments(name, self.exact, (pair for _, pair in own), runtime)
+            for inquiry, pair in own:
+                inquiry.opinions[model, pair.premise] = known[pair]
+
+    def _prepare(self, question: SupportQuestion, runtime: Runtime) -> list[Inquiry]:
+        passages, statements = question.passages, question.statements
+        if not (passages.sentences and statements):
+            return []
+        texts = question.text, " ".join(statements)
+        models: tuple[str, ...] = FIRST, SECOND
+        weights = FOR_CLAIMS if question.strict else FOR_FACTS
+        if self.model or "other" in map(language_of, texts):
+            models, weights = (self.model or MULTILINGUAL,), UNFITTED
+        similarities = np.zeros((len(statements), len(passages.sentences)))
+        if not self.embedder.cannot_read(*texts):
+            vectors = self.embedder.embed([*statements, *passages.index.sentences], runtime)
+            similarities = np.round(vectors[: len(statements)] @ vectors[len(statements) :].T, 4)
+        return [
+            Inquiry(find_evidence(passages, *each), models, weights)
+            for each in zip(statements, similarities, strict=True)
+        ]

@@ -1,0 +1,213 @@
+"""The policy for every hosted model: retries, the concurrency limit, the budget, and overflows."""
+
+import asyncio
+import random
+import time
+from typing import Any
+from urllib.parse import urlsplit
+
+from sumgate.harness.basics.errors import CallError, InputError, MeasurementError
+from sumgate.harness.execution.budget import BudgetSpentError, Spend
+from sumgate.harness.execution.runtime import Runtime, WorkerLostError
+from sumgate.harness.models.chat import ChatModel, Reply, Request, read_reply
+from sumgate.harness.models.prices import cost_of
+from sumgate.harness.models.providers.base import wire_of
+from sumgate.harness.models.providers.credentials import key_variable
+from sumgate.harness.models.providers.outcomes import (
+    Answer,
+    NoAnswer,
+    Rejection,
+    blames_reply_limit,
+)
+from sumgate.harness.models.reply_limits import ReplyLimit, reply_limit
+from sumgate.harness.models.settings import ModelSettings
+from sumgate.harness.models.throttle import Throttle
+from sumgate.harness.records.summaries import Call
+
+FIRST_BACKOFF_SECONDS = 0.5
+_LONGEST_BACKOFF_SECONDS = 20
+_LONGEST_RETRY_AFTER_SECONDS = 300
+_GIVE_UPS_IN_A_ROW = 20
+_KEPT_OPENING_TOKENS = 5
+
+
+class _TryAgainError(Exception):
+    def __init__(self, cause: str, wait: float = 0, *, connected: bool = True) -> None:
+        super().__init__(cause)
+        self.wait, self.connected = wait, connected
+
+
+class _AdaptedError(Exception):
+    """The server rejected a setting, and the request will go again without it."""
+
+
+class _LimitTooLargeError(Exception):
+    """The server cannot write that much, so the limit holds without being sent."""
+
+
+async def _send(
+    settings: ModelSettings, messages: list[dict[str, str]], sent: dict[str, Any], runtime: Runtime
+) -> Answer | NoAnswer | Rejection:
+    key = ("connection", settings.model_dump_json())
+    return await runtime.shared(key, lambda: wire_of(settings).connect(runtime))(messages, sent)
+
+
+class HostedChat(ChatModel):
+    def __init__(self, settings: ModelSettings, runtime: Runtime) -> None:
+        super().__init__(settings, runtime)
+        # Always asked, or loading the prices would add to the latency of the first requests.
+        if cost_of(settings, 1, 1) is None and runtime.ledger.budget.cost is not None:
+            raise InputError(
+                f"The budget is in money, but the price of {settings.name} is not known. Give the "
+                "model `price: {input: DOLLARS, output: DOLLARS}`, per million tokens."
+            )
+        self._wire = wire_of(settings)
+        address = urlsplit(self._wire.address)
+        self._where = f"{settings.name} at {address.netloc.rpartition('@')[2]}{address.path}"
+        self._throttle = Throttle(settings.concurrency)
+        self._has_answered = False
+        self._give_ups = 0
+
+    async def _generate(self, request: Request) -> Reply:
+        if self.settings.context and request.words >= self.settings.context:
+            note = f"the prompt has {request.words:,} words; the context is {self.context:,} tokens"
+            return Reply(status="overflow", note=note)
+        failures, send_limit = 0, True
+        while True:
+            try:
+                async with self._throttle.slot():
+                    reply = await self._attempt(request, send_limit=send_limit)
+            except _LimitTooLargeError:
+                send_limit = False
+            except _AdaptedError:
+                continue
+            except _TryAgainError as error:
+                failures += 1
+                self._raise_if_hopeless(error, failures, request)
+                backoff = min(FIRST_BACKOFF_SECONDS * 2 ** (failures - 1), _LONGEST_BACKOFF_SECONDS)
+                await asyncio.sleep(max(error.wait, 0) + backoff * random.uniform(0.5, 1))
+            else:
+                self._give_ups = 0
+                return reply
+
+    def _raise_if_hopeless(self, error: _TryAgainError, failures: int, request: Request) -> None:
+        if error.wait > _LONGEST_RETRY_AFTER_SECONDS:
+            raise MeasurementError(
+                f"{self._where} asks to wait {error.wait:,.0f} s ({error}). "
+                "Run again later with --resume."
+            )
+        exhausted = failures > self.settings.retries
+        # A server that has answered before may only be restarting.
+        if not error.connected and (exhausted or not self._has_answered):
+            raise MeasurementError(
+                f"Cannot connect to {self._where} ({error}). Start the server or correct "
+                "`base_url`, then run again with --resume."
+            )
+        if exhausted:
+            raise self._given_up(f"{error}, after {failures} tries", request)
+
+    def _given_up(self, cause: str, request: Request) -> MeasurementError:
+        self._give_ups += 1
+        if self._give_ups < _GIVE_UPS_IN_A_ROW:
+            return CallError(f"{self._where}: {cause} (prompt {request.prompt_hash})")
+        return MeasurementError(
+            f"{self._give_ups} calls in a row to {self._where} failed ({cause}). "
+            "Check the server and the model's settings, then run again with --resume."
+        )
+
+    async def _attempt(self, request: Request, *, send_limit: bool) -> Reply:
+        ledger, limit, most = self.runtime.ledger, reply_limit(self, request), Spend(calls=1)
+        if limit.tokens and (ledger.budget.tokens, ledger.budget.cost) != (None, None):
+            prompt = self.prompt_tokens(request)
+            most.tokens = prompt + limit.tokens
+            most.cost = cost_of(self.settings, prompt, limit.tokens) or 0
+        if not send_limit:
+            limit = ReplyLimit(None)
+        sent = self._wire.options(request, limit.tokens)
+        async with ledger.charge(most) as charge:
+            started = time.monotonic()
+            answer = await self._post(request, sent)
+            if isinstance(answer, Rejection):
+                if answer.kind == "truncated":  # it wrote up to the limit, so the charge stands
+                    self._raise_if_cut_for_budget(limit)
+                else:
+                    charge.tokens, charge.cost = 0, 0
+                if limit.tokens and blames_reply_limit(answer.body):
+                    raise _LimitTooLargeError
+                return self._after_error(answer, request, sent, started)
+            counts = answer.token_counts
+            call = Call(
+                model=answer.model or self.settings.model,
+                prompt_hash=request.prompt_hash,
+                request_id=answer.request_id,
+                sent=self._wire.recorded(sent),
+                prompt_tokens=counts[0] if counts else None,
+                completion_tokens=counts[1] if counts else None,
+                cost=cost_of(self.settings, *counts) if counts else None,
+                seconds=answer.seconds,
+            )
+            if counts:
+                charge.tokens, charge.cost = sum(counts), call.cost or 0
+        self._throttle.succeeded()
+        reply = read_reply(answer.text, answer.finish, request, call)
+        if reply.status == "truncated":
+            self._raise_if_cut_for_budget(limit)
+        note = self._sign_of_overflow(request, reply, call.prompt_tokens)
+        return reply.model_copy(update={"status": "overflow", "note": note}) if note else reply
+
+    def _raise_if_cut_for_budget(self, limit: ReplyLimit) -> None:
+        """A reply that was cut only to keep the budget says nothing about the model."""
+        if unit := limit.lowered_for:
+            raise BudgetSpentError(unit, getattr(self.runtime.ledger.budget, unit))
+
+    async def _post(self, request: Request, sent: dict[str, Any]) -> Answer | Rejection:
+        try:
+            outcome = await self.runtime.on_a_worker_once(
+                _send, self.settings, request.messages, sent
+            )
+        except WorkerLostError:
+            raise _TryAgainError("the worker was lost") from None
+        if isinstance(outcome, NoAnswer):
+            self._has_answered |= outcome.replied
+            raise _TryAgainError(outcome.cause, connected=outcome.connected)
+        self._has_answered = True
+        return outcome
+
+    def _sign_of_overflow(self, request: Request, reply: Reply, read: int | None) -> str | None:
+        context = self.settings.context
+        if read is not None and read < request.words:
+            return f"the server cut the prompt: it read {read:,} tokens of {request.words:,} words"
+        if context and (read or 0) >= context:
+            return f"the prompt has {read:,} tokens; the context is {context:,}"
+        # Ollama keeps half a context of a prompt that does not fit. Counting words misses that
+        # in a script without spaces.
+        halved = context and read and abs(read - context // 2) <= _KEPT_OPENING_TOKENS
+        if halved and self.prompt_tokens(request) >= self.context:
+            return f"the server cut the prompt to half of the context of {context:,} tokens"
+        if context and not reply.text and (read or self.prompt_tokens(request)) >= context:
+            return f"the prompt fills the context of {context:,} tokens, and the reply is empty"
+        return None
+
+    def _after_error(
+        self, rejection: Rejection, request: Request, sent: dict[str, Any], started: float
+    ) -> Reply:
+        kind, cause, body, wait = rejection
+        if kind == "overflow" or kind == "truncated" or kind == "refused":
+            return Reply(status=kind, note=cause)
+        if kind == "rate":
+            self._throttle.rate_limited(started)
+        if kind in ("rate", "passing"):
+            if wait is None:
+                raise self._given_up(cause, request)
+            raise _TryAgainError(cause, wait)
+        if kind == "rejected":
+            adapted = self._wire.adapt(sent, body)
+            raise _AdaptedError if adapted else self._given_up(cause, request)
+        variable = key_variable(self.settings)
+        fix = {
+            "key": f"Check the key in {variable}" if variable else "Name its key in `api_key_env`",
+            "quota": "Add credit or raise the quota, then run again with --resume",
+            "model": "Check the model's name and `base_url`, which usually ends in /v1",
+            "moved": "It redirects, so set `base_url` to the new address",
+        }[kind]
+        raise MeasurementError(f"{self._where} answered {cause}. {fix}.")

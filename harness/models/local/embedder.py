@@ -1,0 +1,101 @@
+"""Text embeddings of any length: a long text is the weighted mean of its windows."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import Field, model_validator
+
+from sumgate.harness.basics.record import Record
+from sumgate.harness.execution.runtime import Runtime
+from sumgate.harness.models.devices import best_device
+from sumgate.harness.models.hub import LocalModel, loading, model_label
+from sumgate.harness.models.local.encoders import cannot_read, position_limit
+from sumgate.harness.text.chunks import chunk_texts
+
+MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+_REMEMBERED_TEXTS = 100_000
+_TEXTS_AT_ONCE = 256
+
+
+class Embedder(Record):
+    model: LocalModel = "sentence-transformers/all-MiniLM-L6-v2"
+    prefix: str | None = Field(
+        default=None, description='Put before every text. For nomic\'s models: "clustering: ".'
+    )
+    trust_remote_code: bool = Field(default=False, description="Run the model's own code.")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_name(cls, value: Any) -> Any:
+        return {"model": value} if isinstance(value, str) else value
+
+    @property
+    def applied_prefix(self) -> str:
+        needed = "clustering: " if "nomic-embed" in self.model else ""
+        return needed if self.prefix is None else self.prefix
+
+    @property
+    def label(self) -> str:
+        prefix = f"+{self.applied_prefix.strip()}" if self.applied_prefix else ""
+        return model_label(self.model) + prefix
+
+    def cannot_read(self, *texts: str) -> str | None:
+        return cannot_read(self.model, MULTILINGUAL, *texts)
+
+    def embed(self, texts: Sequence[str], runtime: Runtime) -> NDArray[np.float32]:
+        """A unit vector a text. Call it on the runtime's own thread."""
+        known: dict[str, NDArray[np.float32]] = runtime.shared((self, "vectors"), dict)
+        if len(known) > _REMEMBERED_TEXTS:
+            known.clear()
+
+        def load() -> Any:
+            return runtime.pool.get((self, self.label), lambda: self._load(runtime.pool.device))
+
+        new = sorted(set(texts) - known.keys(), key=lambda text: (len(text), text))
+        for start in range(0, len(new), _TEXTS_AT_ONCE):
+            runtime.stop_if_closing()
+            batch = new[start : start + _TEXTS_AT_ONCE]
+            vectors = self._encode(batch, runtime.shared((self, "model"), load))
+            known.update(zip(batch, vectors, strict=True))
+        return np.array([known[text] for text in texts])
+
+    def _load(self, device: str | None) -> Any:
+        with loading(self.model, also=("modules.json", "*_Pooling/config.json")) as version:
+            from sentence_transformers import SentenceTransformer, SentenceTransformerModelCardData
+
+            from sumgate.harness.models.local.speedups import speed_up
+
+            model: Any = SentenceTransformer(
+                self.model,
+                device=best_device(device),
+                trust_remote_code=self.trust_remote_code,
+                model_kwargs={"dtype": "float32"},
+                # Or it would ask the hub about the model at every load.
+                model_card_data=SentenceTransformerModelCardData(local_files_only=True),
+                **version,
+            )
+            model.tokenizer.split_special_tokens = True
+            speed_up(model.transformers_model)
+        return model
+
+    def _encode(self, texts: list[str], model: Any) -> list[NDArray[np.float32]]:
+        def count(text: str) -> int:
+            return len(model.tokenizer.encode(text, add_special_tokens=False))
+
+        limit = position_limit(model.tokenizer, model.transformers_model.config)
+        room = min(limit, model.max_seq_length or limit)
+        room -= len(model.tokenizer.encode(self.applied_prefix))
+        windows = [chunk_texts(text, room, count) or [""] for text in texts]
+        vectors = iter(
+            model.encode(
+                [window for parts in windows for window in parts],
+                prompt=self.applied_prefix,
+                batch_size=max(4, min(64, 8000 // (len(texts[-1]) + 1))),
+                normalize_embeddings=True,
+                show_progress_bar=False,
+            )
+        )
+        sums = [sum(next(vectors) * (len(part) or 1) for part in parts) for parts in windows]
+        return [np.asarray(total / np.linalg.norm(total), dtype=np.float32) for total in sums]

@@ -1,0 +1,1 @@
+"""Hosted models: one wire format a file, and what they share."""

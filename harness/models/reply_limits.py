@@ -1,0 +1,32 @@
+"""How long a hosted model's reply may be, so that no call can pass the budget."""
+
+from typing import NamedTuple
+
+from sumgate.harness.models.chat import ChatModel, Request
+from sumgate.harness.models.prices import cost_of
+
+_LONGEST_REPLY_UNDER_BUDGET = 16_384
+_ROOM_FOR_REASONING = 4
+
+
+class ReplyLimit(NamedTuple):
+    tokens: int | None
+    lowered_for: str | None = None
+    """The unit of the budget that made it lower than it should be."""
+
+
+def reply_limit(model: ChatModel, request: Request) -> ReplyLimit:
+    """Under a budget every reply needs a limit, or a single call could pass it."""
+    settings, ledger = model.settings, model.runtime.ledger
+    if settings.reply_limit or (ledger.budget.tokens is None and ledger.budget.cost is None):
+        return ReplyLimit(settings.reply_limit)
+    prompt, lowered_for = model.prompt_tokens(request), None
+    limit = min(_LONGEST_REPLY_UNDER_BUDGET, _ROOM_FOR_REASONING * request.reply_tokens)
+    if settings.context:
+        limit = min(limit, max(settings.context - prompt, settings.context // 8, 1))
+    while limit > 1:
+        charge = {"tokens": prompt + limit, "cost": cost_of(settings, prompt, limit) or 0}
+        if not (unit := next((u for u, most in charge.items() if most > ledger.left(u)), None)):
+            break
+        limit, lowered_for = limit // 2, unit
+    return ReplyLimit(limit, lowered_for)

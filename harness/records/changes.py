@@ -1,0 +1,95 @@
+"""What became of each item of a document between two sides."""
+
+from collections.abc import Mapping, Sequence
+from statistics import fmean
+from typing import Literal, NamedTuple
+
+from sumgate.harness.records.scores import Item, Result, ScoreInfo
+from sumgate.harness.records.series import value_of
+
+State = Literal["lost", "gained", "missing", "kept"]
+_STATES: tuple[State, ...] = ("lost", "gained", "missing", "kept")
+
+
+class ItemChange(NamedTuple):
+    score: str
+    item: Item
+    """As this side has it, from a sample in which it does not hold if there is one."""
+    was: float | None
+    """The share of the other side's samples in which it holds. None with no other side."""
+    now: float
+    evidence: str
+    """For an expected item that was lost, how the other side put it."""
+
+    @property
+    def state(self) -> State:
+        if self.was is not None and self.was != self.now:
+            return "lost" if self.now < self.was else "gained"
+        return "kept" if self.now == 1 or (self.now and self.was) else "missing"
+
+    @property
+    def is_harm(self) -> bool:
+        """Whether it is lost or, with no other side, does not hold."""
+        return self.now < (1 if self.was is None else self.was)
+
+    @property
+    def breaks_requirement(self) -> bool:
+        """Whether it is required, most samples had it before, and half or more lack it now."""
+        return self.item.required and (self.was or 0) > 0.5 and self.now <= 0.5
+
+
+def mean_score(rows: Sequence[Result], score: str) -> float | None:
+    values = [value for row in rows if (value := value_of(row, score)) is not None]
+    return fmean(values) if values else None
+
+
+class _Side:
+    def __init__(self, rows: Sequence[Result], score: str) -> None:
+        measured = [row for row in rows if value_of(row, score) is not None]
+        self._samples = len(measured)
+        self.held: dict[str, tuple[Item, Result]] = {}
+        self.items: dict[str, Item] = {}
+        self._failures: dict[str, int] = {}
+        for row in measured:
+            for item in {each.id: each for each in row.of(score).items}.values():
+                if item.holds:
+                    self.held.setdefault(item.id, (item, row))
+                    self.items.setdefault(item.id, item)
+                else:
+                    self.items[item.id] = self.items[item.id] if item.id in self._failures else item
+                    self._failures[item.id] = self._failures.get(item.id, 0) + 1
+
+    def share(self, key: str) -> float | None:
+        return 1 - self._failures.get(key, 0) / self._samples if self._samples else None
+
+    def words_for(self, key: str) -> str:
+        if key not in self.held:
+            return ""
+        item, row = self.held[key]
+        return item.evidence or (row.summary[slice(*item.span)] if item.span else "")
+
+
+def item_changes(
+    before: Sequence[Result], after: Sequence[Result], score: str, *, expected: bool
+) -> list[ItemChange]:
+    """The lost first. An item that is not `expected` is of interest only where it fails."""
+    old, new, changes = _Side(before, score), _Side(after, score), []
+    for key, item in new.items.items():
+        change = ItemChange(score, item, old.share(key), new.share(key) or 0, item.evidence)
+        if expected:
+            side = old if change.state == "lost" else new
+            changes.append(change._replace(evidence=side.words_for(key)))
+        elif not item.holds:
+            changes.append(change)
+    return sorted(changes, key=lambda each: (_STATES.index(each.state), not each.item.required))
+
+
+def all_item_changes(
+    before: Sequence[Result], after: Sequence[Result], scores: Mapping[str, ScoreInfo]
+) -> list[ItemChange]:
+    return [
+        change
+        for score, info in scores.items()
+        if any(row.of(score).items for row in after)
+        for change in item_changes(before, after, score, expected=info.expected)
+    ]

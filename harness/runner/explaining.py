@@ -1,0 +1,115 @@
+"""What a verdict does not say: where each item was lost, and what no rule looked at."""
+
+from dataclasses import replace
+
+from sumgate.harness.basics.concurrency import map_concurrently
+from sumgate.harness.basics.errors import MeasurementError
+from sumgate.harness.basics.progress import plural
+from sumgate.harness.execution.runtime import Runtime
+from sumgate.harness.judges.base import Judge, SupportQuestion
+from sumgate.harness.records.documents import Document, Fact
+from sumgate.harness.records.runs import Run
+from sumgate.harness.records.scores import Result
+from sumgate.harness.suites.loaded import LoadedSuite
+from sumgate.harness.text.sentences import Span, merged
+from sumgate.harness.text.words import is_blank
+
+NEVER_SELECTED = "never selected"
+DROPPED_FROM_PARTIAL = "dropped from a partial summary"
+DROPPED_WHEN_COMBINING = "dropped when combining"
+DROPPED_WHEN_WRITING = "dropped when writing the summary"
+
+
+async def trace_losses(
+    result: Result, score: str, document: Document, judge: Judge, runtime: Runtime
+) -> Result:
+    """The result with `lost_at` on each missing item, as far as its steps can tell."""
+    measurement, places = result.of(score), {fact.text: fact.position for fact in document.facts}
+    missing = (item.text for item in measurement.items if not item.holds)
+    lost = [Fact(text=text, position=places.get(text)) for text in missing]
+    spans = merged(span for step in result.steps if step.stage != "cluster" for span in step.spans)
+    if not (lost and spans) or result.status == "overflow":
+        return result
+
+    async def found_in(texts: list[str], facts: list[Fact]) -> set[Fact]:
+        if not (texts and facts):
+            return set()
+        question = SupportQuestion("\n\n".join(texts), [fact.text for fact in facts])
+        (items,) = await judge.check([question], runtime.context)
+        return {fact for fact, item in zip(facts, items, strict=True) if item.holds}
+
+    text = document.text
+    gaps = map(Span, [0, *(span.end for span in spans)], [*(s.start for s in spans), len(text)])
+    skipped = [gap for gap in gaps if not is_blank(gap.of(text))]
+    # A fact may be stated twice, so one whose place was skipped is still looked for in the rest.
+    doubtful = [
+        fact
+        for fact in lost
+        if any(
+            fact.position is None or g.start <= fact.position * len(text) < g.end for g in skipped
+        )
+    ]
+    partials = [step.text for step in result.steps if step.stage == "partial"]
+    in_partials = await found_in(partials, lost)
+    only_selects = all(step.stage == "select" for step in result.steps)
+    doubtful = [] if only_selects else [fact for fact in doubtful if fact not in in_partials]
+    unread = set(doubtful) - await found_in([span.of(text) for span in spans], doubtful)
+
+    def stage(fact: Fact) -> str:
+        if fact in in_partials:
+            return DROPPED_WHEN_COMBINING
+        if fact in unread or only_selects:
+            return NEVER_SELECTED
+        return DROPPED_FROM_PARTIAL if partials else DROPPED_WHEN_WRITING
+
+    stages = {fact.text: stage(fact) for fact in lost}
+    items = (
+        item.model_copy(update={"lost_at": stages.get(item.text)}) for item in measurement.items
+    )
+    return result.with_measurements({score: replace(measurement, items=tuple(items))})
+
+
+async def traced(
+    run: Run, suite: LoadedSuite, documents: list[Document], everything: bool, runtime: Runtime
+) -> Run:
+    """Any expected item that a judge decided on can be looked for at each stage."""
+    shown = {(c.summarizer, name) for c in run.checks if c.outcome == "fail" for name in c.worst}
+    judges = {
+        name: scorer.metric.asks
+        for scorer in suite.scorers
+        for name in scorer.names
+        if scorer.metric.asks and run.scores[name].expected
+    }
+    if not (judges and (shown or everything)):
+        return run
+    by_id = {document.id: document for document in documents}
+
+    async def trace(result: Result) -> Result:
+        is_wanted = everything or (result.summarizer, result.document) in shown
+        for score, judge in judges.items() if is_wanted else ():
+            document = by_id[result.document]
+            result = await runtime.on_a_worker(trace_losses, result, score, document, judge)
+        return result
+
+    try:
+        return run.model_copy(update={"results": tuple(await map_concurrently(trace, run.results))})
+    except MeasurementError as error:  # the verdict stands without it
+        notice = f"Where the facts were lost could not be worked out: {error}"
+        return run.model_copy(update={"notices": (*run.notices, notice)})
+
+
+def unenforced(run: Run, suite: LoadedSuite) -> list[str]:
+    """What no rule looks at, but a reader would want to hear."""
+    notices = []
+    for scorer in (s for s in suite.scorers if run.gate and not run.gate.keys() & s.names):
+        name = scorer.names[0]
+        if causes := [e for r in run.results if r.status != "error" and (e := r.of(name).error)]:
+            count = plural(len(causes), "summary", "summaries")
+            notices.append(f"{name}, which is not gated, failed for {count}: {causes[0]}")
+    if run.gate and any(fact.required for info in run.documents.values() for fact in info.facts):
+        unchecked = "Required facts were not checked"
+        if not any(info.of_facts for info in run.scores.values()):
+            notices.append(f"{unchecked}. Add fact_recall to `gate` or `metrics`.")
+        elif run.pairings.keys() != run.summarizers.keys():
+            notices.append(f"{unchecked} without a baseline. Record one: {suite.accept_command}")
+    return notices

@@ -1,0 +1,97 @@
+"""Finds the baseline that a run is held to: the file, or its version in git."""
+
+import os
+import subprocess
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from sumgate.harness.basics.errors import InputError
+from sumgate.harness.basics.files import read_bytes
+from sumgate.harness.records.baselines import Baseline
+from sumgate.harness.storage.json_files import DamagedFileError, parse_baseline
+
+_CHECKSUM = '"checksum": *"[0-9a-f]{24}"'
+
+
+class Chosen(NamedTuple):
+    baseline: Baseline | None
+    where: str
+    notices: tuple[str, ...] = ()
+
+
+def read_baseline(path: Path) -> Baseline | None:
+    return parse_baseline(read_bytes(path), str(path)) if path.exists() else None
+
+
+def _git(folder: Path, *arguments: str) -> subprocess.CompletedProcess[bytes]:
+    try:
+        return subprocess.run(["git", "-C", str(folder), *arguments], capture_output=True)
+    except OSError as error:
+        raise InputError(f"--baseline-ref needs git, which cannot be run: {error}.") from None
+
+
+def _commit(folder: Path, ref: str) -> str:
+    commit = _git(folder, "rev-parse", "--verify", "--end-of-options", f"{ref}^{{commit}}")
+    if commit.returncode:
+        said = commit.stderr.decode(errors="replace").strip().partition("\n")[0]
+        raise InputError(
+            f"git finds no commit `{ref}` from {folder} ({said}). Check the name, and fetch it "
+            "first: CI checkouts often have only the pull request's own commit."
+        )
+    return commit.stdout.decode().strip()
+
+
+def _all_baselines(path: Path, ref: str) -> list[Baseline]:
+    """By content and anywhere in the tree, so that a moved baseline does not count as new."""
+    folder = path.resolve().parent
+    commit = _commit(folder, ref)
+    found = _git(folder, "grep", "-alzE", "--full-name", _CHECKSUM, commit, "--", ":/")
+    if found.returncode > 1:
+        raise InputError(f"git cannot search {ref} for baselines. Fetch it whole.")
+    baselines = []
+    for address in map(os.fsdecode, filter(None, found.stdout.split(b"\0"))):
+        with suppress(DamagedFileError):  # some other file with a checksum
+            baselines.append(
+                parse_baseline(_git(folder, "cat-file", "blob", address).stdout, address)
+            )
+    return baselines
+
+
+def _is_outside_the_project(path: Path) -> bool:
+    """Then a pull request cannot have replaced it. A link in the project does not count."""
+    here, there = (_git(f, "rev-parse", "--show-toplevel") for f in (Path(), path.resolve().parent))
+    root = Path(os.fsdecode(here.stdout.strip()))
+    inside = Path(os.path.abspath(path)).is_relative_to(root)  # noqa: PTH100 - links are kept
+    return not here.returncode and bool(there.returncode) and not inside
+
+
+def _read_from_git(path: Path, ref: str) -> Baseline | None:
+    path = path.resolve()
+    folder = next(parent for parent in path.parents if parent.is_dir())
+    address = f"{_commit(folder, ref)}:./{path.relative_to(folder).as_posix()}"
+    shown = _git(folder, "cat-file", "blob", address)
+    return None if shown.returncode else parse_baseline(shown.stdout, f"{path.name} at {ref}")
+
+
+def choose_baseline(path: Path, ref: str | None) -> Chosen:
+    """With `ref`, the file counts only if it records a new reason, or is the project's first."""
+    own = read_baseline(path)
+    if ref is None:
+        return Chosen(own, str(path))
+    if own and _is_outside_the_project(path):
+        return Chosen(
+            own, str(path), (f"{path} is outside the repository, so it was used as it is.",)
+        )
+    trusted = _read_from_git(path, ref)
+    earlier = [trusted] if trusted else _all_baselines(path, ref) if own else []
+    known = [entry for baseline in earlier for entry in baseline.reasons]
+    if own and (new := [entry.reason for entry in own.reasons if entry not in known]):
+        notice = f"This change replaces the baseline of {ref}. The reason given: {'; '.join(new)}"
+        return Chosen(own, str(path), (notice,))
+    if own and not earlier:
+        return Chosen(own, str(path), (f"{ref} has no baseline yet, so this change's was used.",))
+    if own and trusted and own.checksum != trusted.checksum:
+        notice = f"{path.name} differs from the one at {ref} and gives no new reason, so the one "
+        return Chosen(trusted, f"{path} at {ref}", (f"{notice}at {ref} was used.",))
+    return Chosen(trusted, f"{path} at {ref}")

@@ -1,0 +1,119 @@
+"""Run records and baselines as JSON files."""
+
+import json
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+
+from pydantic import ValidationError
+from pydantic_core import to_json
+
+from sumgate.harness.basics.errors import InputError
+from sumgate.harness.basics.files import read_bytes, write_atomically
+from sumgate.harness.basics.record import digest
+from sumgate.harness.records.baselines import Baseline
+from sumgate.harness.records.runs import Run
+from sumgate.harness.storage import format_1, format_2
+from sumgate.harness.storage.conversion import (
+    Data,
+    live_baseline,
+    live_run,
+    stored_baseline,
+    stored_run,
+)
+
+_Live = TypeVar("_Live")
+
+
+class DamagedFileError(InputError):
+    """A stored file is not what sumgate wrote."""
+
+
+class _Source:
+    def __init__(self, content: bytes, where: str, fix: str) -> None:
+        self._where, self._fix = where, fix
+        try:
+            self.data = json.loads(content)
+        except (ValueError, RecursionError):
+            conflict = b"\n<<<<<<< " in content
+            raise self.damaged(
+                "it has a merge conflict" if conflict else "it is not valid JSON"
+            ) from None
+        if not isinstance(self.data, dict) or not isinstance(self.data.get("format"), int):
+            raise self.damaged("it has no `format`")
+        if self.data["format"] > format_2.FORMAT:
+            raise InputError(
+                f"{where} has format {self.data['format']}, and this sumgate reads up to format "
+                f"{format_2.FORMAT}. Upgrade sumgate."
+            )
+
+    def damaged(self, how: str) -> DamagedFileError:
+        return DamagedFileError(f"{self._where} is damaged: {how}. {self._fix}")
+
+    def read(
+        self, kind: type, upgrade: Callable[[Data], Data], live: Callable[[Data], _Live]
+    ) -> _Live:
+        try:
+            data = upgrade(self.data) if self.data["format"] == 1 else self.data
+        except KeyError as error:
+            raise self.damaged(f"`{error.args[0]}` is missing or wrong") from None
+        except (AttributeError, TypeError, ValueError):
+            raise self.damaged("a part of it has the wrong shape") from None
+        try:
+            return live(format_2.adapter(kind).validate_python(data))
+        except ValidationError as error:
+            field = ".".join(map(str, error.errors()[0]["loc"]))
+            raise self.damaged(f"`{field}` is missing or wrong") from None
+
+
+def _checksum(data: Data) -> str:
+    return digest({key: value for key, value in data.items() if key != "checksum"})
+
+
+def parse_baseline(content: bytes, where: str) -> Baseline:
+    fix = "Restore it from git, or record a new one with `sumgate accept SUITE --reason TEXT`."
+    source = _Source(content, f"The baseline {where}", fix)
+    baseline = source.read(format_2.Baseline, format_1.upgrade_baseline, live_baseline)
+    if baseline.checksum != _checksum(source.data):
+        raise source.damaged(
+            "it was edited or merged after it was accepted, and its checksum no longer matches"
+        )
+    return baseline
+
+
+def _in_lines(value: Any, indent: str = "") -> str:
+    """JSON with a line for each part that holds no other, so that a diff shows what changed."""
+    parts = list(value.values()) if isinstance(value, dict) else value
+    if not (isinstance(parts, list) and any(isinstance(p, dict | list) and p for p in parts)):
+        return json.dumps(value, ensure_ascii=False)
+    keys = (
+        [f"{_in_lines(key)}: " for key in value] if isinstance(value, dict) else [""] * len(parts)
+    )
+    inner, brackets = f"{indent} ", "{}" if isinstance(value, dict) else "[]"
+    lines = (inner + key + _in_lines(part, inner) for key, part in zip(keys, parts, strict=True))
+    return brackets[0] + "\n" + ",\n".join(lines) + f"\n{indent}{brackets[1]}"
+
+
+def write_baseline(baseline: Baseline, path: Path) -> None:
+    data = stored_baseline(baseline)
+    data["checksum"] = _checksum(data)
+    write_atomically(path, _in_lines(data) + "\n")
+
+
+def read_run(path: Path) -> Run:
+    """Open a `run.json`, or the one in a folder."""
+    path = path / "run.json" if path.is_dir() else path
+    source = _Source(read_bytes(path), f"The run record {path}", "Run the suite again.")
+    run = source.read(format_2.Run, format_1.upgrade_run, live_run)
+    if not run.results or any(
+        result.document not in run.documents or result.summarizer not in run.summarizers
+        for result in run.results
+    ):
+        raise source.damaged("its results do not fit its documents")
+    return run
+
+
+def write_run(run: Run, path: Path) -> bytes:
+    """Returns what it wrote."""
+    write_atomically(path, record := to_json(stored_run(run)) + b"\n")
+    return record

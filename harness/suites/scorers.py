@@ -1,0 +1,120 @@
+"""From the scores that a suite names to the metrics that give them."""
+
+from collections.abc import Mapping
+from difflib import get_close_matches
+from typing import Any
+
+from sumgate.harness.basics.importing import import_object
+from sumgate.harness.judges.base import Judge
+from sumgate.harness.judges.settings import judge_settings
+from sumgate.harness.metrics.base import AnyMetric, Metric, PairedMetric, Scorer
+from sumgate.harness.metrics.custom import FunctionMetric
+from sumgate.harness.records.rules import BAD_OUTPUT_RULE
+from sumgate.harness.suites.catalogue import Catalogue, third_party
+from sumgate.harness.suites.validation import Checker, Place, unknown
+
+
+def load_judge(value: Any, checker: Checker, place: Place = ("judge",)) -> Judge:
+    if isinstance(value, Judge):
+        return value
+    if isinstance(value, str) and ":" not in value and value != "nli":
+        raise checker.error(
+            place, f"`{value}` is not a judge. Write nli, nli:MODEL or a chat model"
+        )
+    return checker.validate(*judge_settings(value), place)
+
+
+class Scorers:
+    """Collects the wanted scores. The options of a metric may be given with any of its scores."""
+
+    def __init__(self, catalogue: Catalogue, judge: Judge, checker: Checker) -> None:
+        self._classes, self._adapters = catalogue.scores, catalogue.adapters
+        self._judge, self._checker = judge, checker
+        self._wanted: dict[str, Place] = {}
+        self._options: dict[type[AnyMetric], tuple[dict[str, Any], Place]] = {}
+        self._own: dict[str, AnyMetric] = {}
+
+    def add(self, item: Any, place: Place) -> None:
+        """An item is a name, an import path, a function, a metric, or {name: {options}}."""
+        for adapter in self._adapters:
+            if name := adapter.name_of(item):
+                item = {name: {adapter.key: item}}
+        if isinstance(item, Metric | PairedMetric):
+            self._add_own(item, place)
+        elif isinstance(item, Mapping):
+            for name, options in item.items():
+                if not isinstance(options, Mapping | None):
+                    raise self._checker.error(
+                        (*place, name), "expected options, as in {key: value}"
+                    )
+                self._add_named(str(name), dict(options or {}), (*place, name))
+        elif callable(item):
+            self._add_named(getattr(item, "__name__", "custom"), {"function": item}, place)
+        else:
+            self._add_named(str(item), {}, place)
+
+    def _add_own(self, metric: AnyMetric, place: Place) -> None:
+        for name in metric.scores:
+            if name in (*self._classes, *self._own, BAD_OUTPUT_RULE):
+                raise self._checker.error(place, f"there is already a score `{name}`. Rename yours")
+            self._own[name] = metric
+            self._wanted[name] = place
+
+    def _add_named(self, name: str, options: dict[str, Any], place: Place) -> None:
+        checker = self._checker
+        if adapter := next((each for each in self._adapters if each.key in options), None):
+            judge = load_judge(options.pop("judge", self._judge), checker, (*place, "judge"))
+            self._add_own(adapter.adapt(name, options, judge, checker, place), place)
+            return
+        try:
+            if ":" in name and not isinstance(found := import_object(name, checker.base), type):
+                name, options = name.rpartition(":")[2], options | {"function": found}
+            is_known = "function" in options or name in self._classes or name in self._own
+            kind = (
+                None
+                if is_known
+                else third_party(name, "sumgate.metrics", (Metric, PairedMetric), checker.base)
+            )
+        except ValueError as error:
+            raise checker.error(place, str(error)) from None
+        if "function" in options:
+            self._add_own(checker.validate(FunctionMetric, options | {"name": name}, place), place)
+        elif kind:
+            self._add_own(self._make(kind, options, place), place)
+        elif not is_known:
+            keys = [each.key for each in self._adapters]
+            for key in (key for key in options if get_close_matches(str(key), keys, cutoff=0.8)):
+                raise checker.error((*place, key), unknown("key", key, keys))
+            raise checker.error(place, unknown("score", name, [*self._classes, *self._own]))
+        elif name in self._classes:
+            self._wanted.setdefault(name, place)
+            if (
+                options
+                and self._options.setdefault(self._classes[name], (options, place))[0] != options
+            ):
+                raise checker.error(
+                    place, f"`{name}` comes from a metric that has other options above"
+                )
+
+    def _make(self, kind: type[AnyMetric], options: dict[str, Any], place: Place) -> AnyMetric:
+        if "judge" in kind.model_fields:
+            judge = load_judge(options.get("judge", self._judge), self._checker, (*place, "judge"))
+            options = options | {"judge": judge}
+        return self._checker.validate(kind, options, place)
+
+    def finish(self, *, with_parts: bool = False) -> list[Scorer]:
+        """`with_parts` adds the scores that are worked out from the same items as a wanted one."""
+        for name, place in list(self._wanted.items()) if with_parts else ():
+            infos = self._classes[name].gives if name in self._classes else {}
+            wholes = {each: info.part_of or each for each, info in infos.items()}
+            if len(parts := [each for each in infos if wholes[each] == wholes[name]]) > 1:
+                self._wanted = dict.fromkeys(parts, place) | self._wanted
+        scorers: dict[object, Scorer] = {}
+        for name, place in self._wanted.items():
+            kind = self._classes.get(name)
+            key = kind or id(self._own[name])
+            if key not in scorers:
+                options = self._options.get(kind, ({}, place)) if kind else ({}, place)
+                scorers[key] = Scorer(self._make(kind, *options) if kind else self._own[name], ())
+            scorers[key].names += (name,)
+        return list(scorers.values())

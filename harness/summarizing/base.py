@@ -1,0 +1,80 @@
+"""The summarizer interface."""
+
+import time
+from abc import abstractmethod
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, TypeVar
+
+from sumgate.harness.basics.record import Record
+from sumgate.harness.execution.context import Context
+from sumgate.harness.records.documents import Document
+from sumgate.harness.records.summaries import Step, Summary
+
+_Value = TypeVar("_Value")
+
+
+@dataclass
+class Job:
+    """One summary in the making."""
+
+    context: Context
+    summarizer: str = ""
+    document: str = ""
+    sample: int = 0
+    steps: list[Step] = field(default_factory=list)
+    seconds: float | None = None
+    """Time spent working, apart from model calls. Waiting for a turn does not count."""
+
+    @contextmanager
+    def timed(self) -> Iterator[None]:
+        started = time.monotonic()
+        try:
+            yield
+        finally:
+            self.seconds = (self.seconds or 0) + time.monotonic() - started
+
+    async def compute(self, function: Callable[[], _Value]) -> _Value:
+        def timed() -> _Value:
+            with self.timed():
+                return function()
+
+        return await self.context.compute(timed)
+
+
+class Summarizer(Record):
+    """Its fields are its options in a suite file."""
+
+    reports_calls: ClassVar[bool] = False
+    """Whether every model call shows in the steps, so that no call means no cost."""
+    trivial: ClassVar[bool] = False
+    """Whether it takes less to do than to store, or to send to a cluster's worker."""
+
+    @abstractmethod
+    async def summarize(self, document: Document, job: Job) -> Summary: ...
+
+    @property
+    def fixed(self) -> bool:
+        """Whether `describe` alone decides the summaries, so that later runs may reuse them."""
+        return False
+
+    @property
+    def at_once(self) -> int:
+        """How many documents to work on at the same time."""
+        return 8
+
+    def at_once_on(self, workers: int) -> int:
+        """The same for a whole cluster. It grows only where `at_once` is not the user's limit."""
+        return self.at_once
+
+    def describe(self) -> dict[str, Any]:
+        """All that decides the summaries, as JSON data without secrets."""
+        return self.model_dump(mode="json")
+
+    def fingerprint(self, document: Document) -> object:
+        """What decides this one summary beyond `describe` and the document's content."""
+        return None
+
+    def require(self, documents: Sequence[Document], samples: int) -> None:
+        """Raise now what would otherwise stop the run half-way."""
