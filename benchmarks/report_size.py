@@ -21,7 +21,7 @@ from sumgate.harness.records.documents import Document
 from sumgate.harness.records.rules import Rule
 from sumgate.harness.records.runs import DocumentInfo, Run
 from sumgate.harness.records.scores import Item, Measurement, Result, ScoreInfo
-from sumgate.harness.storage.json_files import read_run, write_run
+from sumgate.harness.storage.json_files import read_run, run_bytes
 from sumgate.reports.outputs import write_outputs
 
 BUNDLED_RUN = Path(".sumgate/suites/brief/run.json")
@@ -101,7 +101,7 @@ def seconds_to_open(page: Path) -> float:
 
 def measure(name: str, run: Run, folder: Path) -> tuple[float, int]:
     """In a new process, so that imports and templates count as they do after a run."""
-    write_run(run, folder / "run.json")
+    (folder / "run.json").write_bytes(run_bytes(run))
     command = [sys.executable, __file__, "--write", str(folder / "run.json")]
     wall, processor = map(float, subprocess.check_output(command).split())
     size = (folder / "report.html").stat().st_size

@@ -16,7 +16,7 @@ from sumgate.generators.dice import Dice
 from sumgate.generators.material import read_yaml
 
 _SLOT = re.compile(r"\{([^{}]+)\}")
-_RANGE = re.compile(r"(number|date):(\d+)-(\d+)(?:/(\d+))?")
+_RANGE = re.compile(r"(number|year|date):(\d+)-(\d+)(?:/(\d+))?")
 # calendar.month_name follows the locale.
 _MONTHS = (
     *("January", "February", "March", "April", "May", "June", "July"),
@@ -32,6 +32,8 @@ def _options(slot: str) -> Sequence[str]:
         values = range(int(match[2]), int(match[3]) + 1, int(match[4] or 1))
         if match[1] == "number":
             return [f"{value:,}" for value in values]
+        if match[1] == "year":
+            return list(map(str, values))
         # Sentence splitters take "May." for an abbreviation.
         months = [name for month in values if (name := _MONTHS[month - 1]) != "May"]
         return [f"{day} {month}" for month in months for day in range(2, 29)]

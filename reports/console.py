@@ -16,7 +16,7 @@ from sumgate.reports.items import harms, item_line
 from sumgate.reports.position_wording import position_findings
 from sumgate.reports.printable import clipped
 from sumgate.reports.standings import Standings
-from sumgate.reports.wording import change_of, mean_text
+from sumgate.reports.wording import change_of, consequence, mean_text
 
 _ITEMS_SHOWN = 5
 _QUOTED = 200
@@ -77,7 +77,7 @@ def _check_lines(run: Run, check: Check) -> Iterator[str]:
     yield from (f"  {reason}" for reason in check.reasons)
     if change := describe_change(run, check):
         yield f"  {'Before and after' if check.comparison else 'Mean'}: {change}"
-    if check.worst and check.outcome != "inconclusive":
+    if check.worst:
         yield from ("", "Worst documents:")
         before, after = map(by_document, run.sides(check.summarizer, side_of(check.rule)))
         for name in check.worst:
@@ -125,11 +125,15 @@ def _overview(run: Run) -> Iterator[str]:
         )
 
 
+def _verdict_line(run: Run) -> str:
+    return f"Verdict for {run.suite}: {run.verdict}. {run.reason} {consequence(run)}".rstrip()
+
+
 def verdict_text(run: Run) -> str:
     """The notices and the verdict, without details."""
     notices = (f"Note: {notice}" for notice in run.notices)
     report = [f"Report: {run.folder / 'report.html'}"] if run.folder else []
-    return safe_lines([*notices, f"Verdict for {run.suite}: {run.verdict}. {run.reason}", *report])
+    return safe_lines([*notices, _verdict_line(run), *report])
 
 
 def run_text(run: Run) -> str:
@@ -145,5 +149,5 @@ def run_text(run: Run) -> str:
         for check in run.checks:
             if check.outcome in ("fail", "inconclusive") or check in errors.values():
                 lines += [*_check_lines(run, check), ""]
-    lines.append(f"Verdict for {run.suite}: {run.verdict}. {run.reason}")
+    lines.append(_verdict_line(run))
     return safe_lines([*lines, *_next_steps(run, list(run.checks))])

@@ -16,6 +16,7 @@ from sumgate.reports.position_wording import position_findings
 from sumgate.reports.printable import clipped, printable
 from sumgate.reports.wording import (
     NOT_MEASURED,
+    consequence,
     dollars,
     duration,
     mean_text,
@@ -52,11 +53,14 @@ def _table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
     return table + rest
 
 
+def _notices(findings: Findings) -> Iterator[str]:
+    return (f"> **Note:** {escaped(notice, 2000)}" for notice in findings.run.notices)
+
+
 def _verdict(findings: Findings) -> Iterator[str]:
     run = findings.run
-    yield from (f"> **Note:** {escaped(notice, 2000)}" for notice in run.notices)
     yield f"## {_ICONS[run.verdict]} {verdict_word(run)}: {escaped(run.suite)}"
-    yield f"**Why:** {escaped(run.reason, 2000)}"
+    yield f"**Why:** {escaped(run.reason, 2000)} {consequence(run)}".rstrip()
 
 
 def _rules(findings: Findings) -> Iterator[str]:
@@ -160,12 +164,12 @@ def _means(findings: Findings) -> Iterator[str]:
         yield "### Scores without a rule\n\n" + _table(["Summarizer", *ungated], rows)
 
 
-def summary_markdown(findings: Findings) -> str:
-    """Blocks are kept whole, the most important first, for as long as they fit."""
-    run, blocks, room = findings.run, [], MOST_CHARACTERS
-    for section in (_verdict, _rules, _changes, _worst, _leaderboard, _positions, _means):
+def summary_markdown(findings: Findings, room: int = MOST_CHARACTERS) -> str:
+    """The verdict, and whole blocks, the most important first, for as long as they fit."""
+    run, blocks = findings.run, []
+    for section in (_notices, _verdict, _rules, _changes, _worst, _leaderboard, _positions, _means):
         for block in section(findings):
-            if (room := room - len(block.encode()) - 2) >= 0:
+            if (room := room - len(block.encode()) - 2) >= 0 or section is _verdict:
                 blocks.append(block)
     counts = f"{plural(len(run.results), 'summary', 'summaries')} of "
     counts += plural(len(run.documents), "document")

@@ -3,50 +3,55 @@
 import hashlib
 import os
 import shutil
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from sumgate.harness.basics.errors import InputError, MeasurementError
-from sumgate.harness.basics.files import read_bytes, write_atomically
+from sumgate.harness.basics.files import read_bytes
 from sumgate.harness.basics.progress import say
 from sumgate.harness.datasets.formats import read_rows
 from sumgate.harness.records.runs import Run
 from sumgate.harness.storage.cache import output_folder
-from sumgate.harness.storage.history import add_to_history, history_of
-from sumgate.harness.storage.json_files import write_run
+from sumgate.harness.storage.folders import OutputFolder, folders_aside, held, reserved
+from sumgate.harness.storage.history import add_to_history, history_of, redact_history
+from sumgate.harness.storage.json_files import run_bytes
 from sumgate.reports.findings import Findings
 from sumgate.reports.junit import junit_xml
-from sumgate.reports.markdown import summary_markdown
+from sumgate.reports.markdown import MOST_CHARACTERS, summary_markdown
 from sumgate.reports.page import report_html
-from sumgate.reports.positions import POSITION_FILES, position_files, position_section
+from sumgate.reports.positions import position_files, position_section
 from sumgate.reports.sheets import review_csv, scores_csv
 
 REPORT = "report.html"
-_PREVIOUS = "previous-run.json"
-_OURS = (_PREVIOUS, REPORT, "summary.md", "junit.xml", "scores.csv", "review.csv")
+_RECORD, _PREVIOUS, _REVIEW = "run.json", "previous-run.json", "review.csv"
+_ALWAYS = {
+    _RECORD: rb'\A\{"format":\d+,(?:"id":"[\w-]+",)?"verdict":"',
+    REPORT: rb"<footer>Made by sumgate \S+ from run\.json\.</footer>",
+    "summary.md": rb" (?:The details are|What did not fit here is) in report\.html\.\n\Z",
+    "junit.xml": rb"(?m)(?:<system-out>|^)Verdict for .*: (?:pass|fail|inconclusive|error)\. ",
+    "scores.csv": rb"\Asummarizer,document,sample,status,trimmed,tags,",
+}
+_MARKS = _ALWAYS | {
+    _PREVIOUS: _ALWAYS[_RECORD],
+    _REVIEW: rb"\A\xef\xbb\xbfdoc_id,summary,fact,present\r\n",
+    "facts.csv": rb"\Asummarizer,document,family,paragraphs,sentences,sample,status,trimmed,",
+    "positions-*.svg": rb'role="img" font-family="system-ui, sans-serif" font-size="13" fill="#1b',
+}
+# GitHub drops the whole summary of a step that writes more than this.
+_JOB_SUMMARY_BYTES = 1024 * 1024
+_SHARE_OF_ROOM_LEFT = 1 / 16
 
 
-def _remove_others(folder: Path, patterns: Sequence[str], kept: Sequence[str]) -> None:
-    for path in [path for pattern in patterns for path in folder.glob(pattern)]:
-        try:
-            if path.name not in kept:
-                path.unlink(missing_ok=True)
-        except OSError as error:
-            raise MeasurementError(
-                f"{path} is left from an earlier run and cannot be removed: {error.strerror}. "
-                "Remove it, or choose another output folder."
-            ) from None
-
-
-def _keep_labels(folder: Path) -> None:
+def _keep_labels(folder: OutputFolder) -> None:
     """Someone may have started to fill in the review sheet where it lies."""
-    sheet = folder / "review.csv"
-    if not sheet.is_file():
+    sheet = folder.path / _REVIEW
+    is_edited, labels = folder.was_edited(_REVIEW), []
+    if is_edited or _REVIEW in folder.names:
+        with suppress(InputError):
+            labels = [row.values["present"] for row in read_rows(sheet) if "present" in row.values]
+    if not (any(labels) or (labels and is_edited)):
         return
-    with suppress(InputError):  # then it is not as we wrote it either
-        if not any(str(row.values.get("present", "?") or "").strip() for row in read_rows(sheet)):
-            return
     # Outside the output folder, which under --redact must hold no text.
     kept = output_folder() / f"review-{hashlib.sha256(read_bytes(sheet)).hexdigest()[:8]}.csv"
     try:
@@ -58,24 +63,56 @@ def _keep_labels(folder: Path) -> None:
     say(f"{sheet} has labels, so it is now {kept}.")
 
 
-def retire_outputs(folder: Path) -> None:
-    """Before a run, so that one that never ends cannot leave an earlier verdict for its own."""
-    if (folder / "run.json").exists():
-        _keep_labels(folder)
-        _remove_others(folder, [*_OURS, *POSITION_FILES], ())
-        with suppress(OSError):  # the run will say so when it cannot write there
-            (folder / "run.json").replace(folder / _PREVIOUS)
+def _opened(path: Path) -> OutputFolder:
+    folder = OutputFolder(path, _MARKS)
+    for name in filter(folder.is_taken, _ALWAYS):
+        how = "has been edited" if folder.was_edited(name) else "was not written by sumgate"
+        raise InputError(
+            f"{path / name} {how}, and a report of that name would replace it. Move it, or "
+            "choose another output folder."
+        )
+    _keep_labels(folder)
+    return folder
 
 
-def _write(runs: Sequence[Run], folder: Path, *, is_new: bool) -> str:
-    """Writes the files of the last run, and gives its summary.md."""
+def _retire(path: Path, *, redact: bool) -> None:
+    folder = _opened(path)
+    if _RECORD in folder.names and not (redact or folder.is_taken(_PREVIOUS)):
+        folder.rename(_RECORD, _PREVIOUS)
+    for name in folder.names:
+        if redact or name != _PREVIOUS:
+            folder.remove(name)
+    if redact:
+        _redact_rest(path)
+
+
+def _redact_rest(path: Path) -> None:
+    redact_history(path)
+    for aside in folders_aside(path):
+        with held(aside) as is_free:
+            if is_free:
+                _retire(aside, redact=True)
+
+
+@contextmanager
+def folder_for_run(path: Path, *, redact: bool) -> Iterator[Path]:
+    """Cleared first, so that a run that never ends cannot leave an earlier verdict for its own."""
+    with reserved(path) as free:
+        _retire(free, redact=redact)
+        yield free
+
+
+def _write(runs: Sequence[Run], path: Path, *, is_new: bool) -> Findings:
+    """Writes the files of the last run."""
     *earlier, run = runs
-    was_ours = (folder / "run.json").exists() or (folder / _PREVIOUS).exists()
+    folder = _opened(path)
     # First, since all the rest can be made again from it.
-    record = write_run(run, folder / "run.json")
-    if is_new or (run.redacted and history_of(folder)):
-        add_to_history(run, record, folder)
+    folder.put(_RECORD, record := run_bytes(run))
+    if is_new or (run.redacted and history_of(path)):
+        add_to_history(run, record, path)
     del record
+    if run.redacted:
+        _redact_rest(path)
     findings = Findings(run)
     files = {
         REPORT: report_html(findings, earlier, position_section(run)),
@@ -85,27 +122,38 @@ def _write(runs: Sequence[Run], folder: Path, *, is_new: bool) -> str:
         **position_files(run),
     }
     if review := review_csv(run):
-        files["review.csv"] = review
-    _keep_labels(folder)
-    if was_ours:
-        _remove_others(folder, [*_OURS, *POSITION_FILES], list(files))
+        files[_REVIEW] = review
+    for name in set(folder.names) - {_RECORD, *files}:
+        folder.remove(name)
     for name, content in files.items():
-        write_atomically(folder / name, content)
-    return files["summary.md"]
+        if folder.is_taken(name):
+            say(f"sumgate: {path / name} is yours, so the report of that name was left out.")
+        else:
+            folder.put(name, content)
+    return findings
+
+
+def _add_to_job_summary(findings: Findings, path: Path) -> None:
+    """Each suite takes a share of the room that is left, so that later ones fit too."""
+    try:
+        with path.open("ab") as file:
+            left = _JOB_SUMMARY_BYTES - file.tell()
+            room = min(MOST_CHARACTERS, int(left * _SHARE_OF_ROOM_LEFT))
+            summary = f"\n{summary_markdown(findings, room)}".encode(errors="backslashreplace")
+            file.write(summary if len(summary) <= left else b"")
+    except OSError as error:  # the verdict stands without it
+        say(f"sumgate: the file in GITHUB_STEP_SUMMARY cannot be written: {error.strerror}.")
 
 
 def write_outputs(run: Run, folder: Path) -> None:
-    summary = _write([run], folder, is_new=True)
+    findings = _write([run], folder, is_new=True)
     if job_summary := os.environ.get("GITHUB_STEP_SUMMARY"):
-        try:
-            with Path(job_summary).open("a", encoding="utf-8") as file:
-                file.write(f"\n{summary}")
-        except OSError as error:  # the verdict stands without it
-            say(f"sumgate: the file in GITHUB_STEP_SUMMARY cannot be written: {error.strerror}.")
+        _add_to_job_summary(findings, Path(job_summary))
 
 
 def write_reports(runs: Sequence[Run], folder: Path) -> Path:
     """The latest run's files again. With several runs, its page opens with the trends."""
     *earlier, latest = sorted(runs, key=lambda run: run.created.timestamp())
-    _write([*earlier, latest.model_copy(update={"folder": folder})], folder, is_new=False)
-    return folder / REPORT
+    with reserved(folder) as free:
+        _write([*earlier, latest.model_copy(update={"folder": free})], free, is_new=False)
+    return free / REPORT

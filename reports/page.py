@@ -36,7 +36,7 @@ _HELPERS: list[Any] = [
     *(number, signed, plural, some_of, clipped, flattened, accept_hint, counted, plural_of),
     *(gauges, diff_rows, marked, cluster_plot, stretches, scatters, slices, trend_charts, Axis),
     *(wording.verdict_word, wording.change_of, can_be_accepted, wording.mean_text),
-    *(wording.dollars, wording.duration, wording.p_value),
+    *(wording.dollars, wording.duration, wording.p_value, wording.consequence),
 ]
 
 

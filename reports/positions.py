@@ -21,7 +21,6 @@ from sumgate.reports.printable import clipped, printable
 from sumgate.reports.spreadsheet import csv_text
 from sumgate.reports.wording import p_value
 
-POSITION_FILES = ("facts.csv", "positions-*.svg")
 _COLUMNS = (
     *("summarizer", "document", "family", "paragraphs", "sentences", "sample", "status", "trimmed"),
     *("fact_number", "fact", "position", "third", "retrieved", "confidence"),
@@ -110,7 +109,7 @@ def position_section(run: Run) -> str:
 
 
 def position_files(run: Run) -> dict[str, str]:
-    """By file name. Each matches one of `POSITION_FILES`."""
+    """By file name."""
     study = position_study(run)
     if study is None:
         return {}

@@ -8,6 +8,7 @@ from sumgate.harness.analysis.leaderboard import (
     Board,
     Duel,
     Standing,
+    behind_on,
     contenders,
     pick,
     quality_scores,
@@ -42,7 +43,7 @@ class Standings:
 
     @cached_property
     def picked(self) -> Standing | None:
-        return pick(self.boards[0], self.spent, self.failing) if self.boards else None
+        return pick(self.boards, self.spent, self.failing) if self.boards else None
 
     def duels(self, board: Board) -> list[Duel]:
         """Every pair; among many summarizers, other scores pair only their best with the rest."""
@@ -73,6 +74,7 @@ class Standings:
         leader = f"{best.summarizer} ({number(best.mean)})"
         level = [each.summarizer for each in contenders(board)]
         tied = some_of([other for other in level if other != name])
+        behind = behind_on(self.boards)
         if picked is best and not tied:
             yield f"Pick {name}: with {score} it is ahead of all the others."
         elif picked is best:
@@ -80,7 +82,9 @@ class Standings:
         elif best.summarizer in self.failing:
             yield f"Pick {name}, with {score}: {leader} has the best mean but fails the gate."
         else:
-            yield f"Pick {name}, with {score}: it is tied for best with {tied}, at the least cost."
+            cheapest = "" if behind else ", at the least cost"
+            yield f"Pick {name}, with {score}: it is tied for best with {tied}{cheapest}."
+        yield from (f"{other} is clearly worse on {worse}." for other, worse in behind.items())
         yield self._price(name)
         if picked is not best and name in level and (test := board.duel(best, picked).test):
             gap = number(max(board.sign * test.lower, board.sign * test.upper))

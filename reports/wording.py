@@ -44,3 +44,9 @@ def duration(seconds: float) -> str:
 
 def p_value(p: float) -> str:
     return "< 0.001" if p < 0.001 else f"{p:.2g}"
+
+
+def consequence(run: Run) -> str:
+    if run.verdict == "inconclusive":
+        return "The build is not blocked, unless you use --strict."
+    return "The build is blocked." if run.exit_code else ""

@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import os
+import re
 import shlex
 import shutil
 import signal
@@ -21,16 +22,23 @@ from pydantic import (
 
 from sumgate.harness.basics.errors import CallError, InputError
 from sumgate.harness.basics.importing import file_digest
-from sumgate.harness.basics.paths import base_folder
+from sumgate.harness.basics.paths import base_folder, given_path
 from sumgate.harness.basics.privacy import scrub
 from sumgate.harness.basics.record import digest
 from sumgate.harness.records.documents import Document
+from sumgate.harness.records.masking import masked_arguments
 from sumgate.harness.records.summaries import Summary
 from sumgate.harness.summarizing.base import Job, Summarizer
 
 
 def _split(value: Any) -> Any:
-    return shlex.split(value) if isinstance(value, str) else value
+    """As a POSIX shell would, but a backslash is kept unless it escapes a quote or a space."""
+    if isinstance(value, str):
+        words = shlex.split(re.sub(r"""(\\["' ])|\\""", lambda m: m[1] or "\0", value))
+        value = [word.replace("\0", "\\") for word in words]
+    if isinstance(value, list | tuple):
+        return [str(given_path(word)) if str(word).startswith("~/") else word for word in value]
+    return value
 
 
 class Command(Summarizer):
@@ -44,7 +52,7 @@ class Command(Summarizer):
     @model_validator(mode="after")
     def _can_run(self, info: ValidationInfo) -> Self:
         self._folder, program = base_folder(info).resolve(), self.command[0]
-        if not shutil.which(self._folder / program if "/" in program else program):
+        if not shutil.which(self._folder / program if Path(program).name != program else program):
             raise ValueError(f"the program `{program}` is not found, or is not executable")
         if operator := next((word for word in self.command if word in ("|", "&&", ">", "<")), None):
             raise ValueError(f"`{operator}` needs a shell: write the command as sh -c '...'")
@@ -58,8 +66,7 @@ class Command(Summarizer):
         words = [word for part in self.command for word in {part, *part.split()} if len(word) < 200]
         names = {name for word in words for name in (word, f"{word.replace('.', '/')}.py")}
         scripts = sorted(file_digest(self._folder / name) for name in names)
-        # The command may hold a key, so only its hash is exact.
-        shown = scrub(shlex.join(self.command))
+        shown = shlex.join(masked_arguments(self.command))
         return {"command": shown, "version": digest(self.command, scripts)[:12]}
 
     async def summarize(self, document: Document, job: Job) -> Summary:
@@ -82,7 +89,9 @@ class Command(Summarizer):
                 raise
         if process.returncode:
             last_line = errors.decode(errors="replace").strip().rpartition("\n")[2]
-            said = scrub(last_line, [document.text]) or "no message"
+            hidden = set(self.command) - set(masked_arguments(self.command))
+            secrets = [part for word in hidden for part in re.split(r"[\s=]", word) if part[5:]]
+            said = scrub(last_line, [document.text], secrets) or "no message"
             raise CallError(f"the command exited with {process.returncode}: {said}")
         try:
             return Summary(text=output.decode("utf-8-sig").replace("\r\n", "\n"))

@@ -13,6 +13,7 @@ from sumgate.harness.records.documents import Document
 from sumgate.harness.records.summaries import Status, Step, Summary
 from sumgate.harness.text.chunks import chunk_spans, chunk_texts
 from sumgate.harness.text.headings import section_spans
+from sumgate.harness.text.refusals import REFUSED_IN_WORDS, is_refusal
 from sumgate.harness.text.sentences import Span, sentence_spans
 from sumgate.harness.text.words import count_words, is_blank
 from sumgate.summarizers.writers.base import Task, Writer
@@ -105,6 +106,8 @@ class Drafting:
         passage: Passage,
     ) -> tuple[Step, Reply]:
         reply = await self.writer.write(task, text)
+        if reply.status == "ok" and is_refusal(reply.text, text):
+            reply = reply.model_copy(update={"status": "refused", "note": REFUSED_IN_WORDS})
         step = Step(
             stage=stage,
             label=passage.label,
@@ -173,6 +176,8 @@ class Drafting:
         """The summary, through as many levels as the context needs."""
         task, level = Task("combine", self.max_words, final=True), 0
         if is_blank(_joined(partials)):
+            if any(step.status == "truncated" for step in self.steps):
+                raise BadOutputError("truncated", "the partial summaries were cut before any text")
             raise BadOutputError("empty", "every partial summary is empty")
         while (size := self.writer.count(_joined(partials))) > self.room(task):
             level += 1

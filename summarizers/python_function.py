@@ -8,7 +8,7 @@ from typing import Any
 
 from pydantic import Field, PositiveFloat, PositiveInt
 
-from sumgate.harness.basics.concurrency import in_own_thread
+from sumgate.harness.basics.concurrency import in_own_thread, raise_if_ours
 from sumgate.harness.basics.errors import CallError
 from sumgate.harness.basics.importing import UserFunction, describe_code
 from sumgate.harness.basics.privacy import describe_exception
@@ -52,7 +52,8 @@ class PythonFunction(Summarizer):
                 async with deadline:
                     value = await in_own_thread(lambda: self.function(argument))
                     value = await value if inspect.isawaitable(value) else value
-        except (Exception, SystemExit) as error:
+        except BaseException as error:
+            raise_if_ours(error)
             if deadline.expired():
                 raise CallError(f"the function took longer than {self.timeout:g} s") from None
             cause = describe_exception(error, [document.text])

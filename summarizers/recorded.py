@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from pathlib import Path
 from typing import Any, ClassVar
 
 from pydantic import Field
 
 from sumgate.harness.basics.errors import CallError, InputError
+from sumgate.harness.basics.files import Encoding
 from sumgate.harness.basics.paths import ExistingPath
 from sumgate.harness.basics.progress import plural, some_of
 from sumgate.harness.datasets import read_recorded
@@ -19,13 +21,18 @@ class Recorded(Summarizer):
     trivial: ClassVar[bool] = True
     path: ExistingPath = Field(description="Rows of id and summary, and optionally sample.")
     columns: dict[str, str | None] = {}
+    encoding: Encoding | None = None
 
     @cached_property
     def _summaries(self) -> dict[str, list[str]]:
-        return read_recorded(self.path, self.columns)
+        return read_recorded(self.path, self.columns, self.encoding)
 
     def describe(self) -> dict[str, Any]:
         return {"path": self.path.name}
+
+    @property
+    def summary_column(self) -> tuple[Path, str]:
+        return self.path, self.columns.get("summary") or "summary"
 
     def fingerprint(self, document: Document) -> object:
         return self._summaries.get(document.id)

@@ -56,7 +56,7 @@ topics:
       Paper copies of invoices are not required by either party.
   term:
     facts: |
-      the agreement expires on {date:1-12} {number:2031-2038}.
+      the agreement expires on {date:1-12} {year:2031-2038}.
       the agreement runs for a fixed term of {number:26-84} months.
     aspects: [renewal talks, the contract calendar, expiry reminders, extension letters, the signed copies]
     details: |
@@ -237,7 +237,7 @@ topics:
   price_review:
     facts: |
       prices will rise by {number:3-14} percent each year.
-      all prices are frozen until {date:1-12} {number:2028-2030}.
+      all prices are frozen until {date:1-12} {year:2028-2030}.
     aspects: [the rate card, price review meetings, rounding, pricing spreadsheets, catalogue codes]
     details: |
       The current rate card is kept in the shared contract folder.

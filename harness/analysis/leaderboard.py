@@ -1,7 +1,7 @@
 """Which summarizer is ahead on a score, and which are tied."""
 
 from collections import defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from statistics import fmean
 
@@ -140,12 +140,31 @@ def contenders(board: Board) -> list[Standing]:
     return [best, *(each for each, test in tests if test is None or test.p >= level)]
 
 
-def pick(board: Board, spent: Mapping[str, Delivery], failing: Collection[str]) -> Standing | None:
-    """The cheapest contender, or else the best. One that fails the gate is out."""
+def behind_on(boards: Sequence[Board]) -> dict[str, str]:
+    """For each of the first board's contenders, a score on which another of them clearly leads."""
+    level, found = {each.summarizer for each in contenders(boards[0])}, {}
+    for board in boards[:0:-1]:
+        among = [each for each in board.standings if each.summarizer in level]
+        alpha = ALPHA / max(1, (len(among) - 1) * (len(boards) - 1))
+        for each in among[1:]:
+            if (test := board.duel(among[0], each).test) and test.p < alpha:
+                found[each.summarizer] = board.score
+    return found
+
+
+def pick(
+    boards: Sequence[Board], spent: Mapping[str, Delivery], failing: Collection[str]
+) -> Standing | None:
+    """The cheapest contender that is behind on no score, or else the best on the first.
+
+    One that fails the gate is out.
+    """
+    board = boards[0]
     allowed = [each for each in board.standings if each.summarizer not in failing]
     if board.untested or not allowed:
         return None
-    tied = [each for each in contenders(board) if each.summarizer not in failing] or allowed[:1]
+    out = {*failing, *behind_on(boards)}
+    tied = [each for each in contenders(board) if each.summarizer not in out] or allowed[:1]
     if spent[tied[0].summarizer].cost is None:
         return tied[0]
     costs = [(spent[each.summarizer].cost, at) for at, each in enumerate(tied)]

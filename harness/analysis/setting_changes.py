@@ -4,6 +4,8 @@ import json
 from collections.abc import Iterator, Mapping
 from typing import Any, Literal, NamedTuple
 
+from sumgate.harness.records.masking import safe_settings
+
 Kind = Literal["prompt", "model", "settings"]
 _KINDS: dict[str, Kind] = {"prompts": "prompt", "model": "model"}
 
@@ -27,11 +29,13 @@ def flattened(settings: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[s
 
 
 def setting_changes(before: Mapping[str, Any], after: Mapping[str, Any]) -> list[SettingChange]:
+    """A value and its mask, as in a redacted run, are the same."""
     was, now = dict(flattened(before)), dict(flattened(after))
+    old, new = (dict(flattened(safe_settings(each, redact=True))) for each in (before, after))
     return [
         SettingChange(
             _KINDS.get(key.partition(".")[0], "settings"), key, was.get(key), now.get(key)
         )
         for key in now | was
-        if was.get(key) != now.get(key)
+        if old.get(key) != new.get(key)
     ]

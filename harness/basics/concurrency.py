@@ -31,6 +31,14 @@ async def map_concurrently(
     return [results[index] for index in range(len(items))]
 
 
+def raise_if_ours(error: BaseException) -> None:
+    """Users' code may raise `CancelledError` itself, which is then an error like any other."""
+    task = asyncio.current_task()
+    is_cancelled = isinstance(error, asyncio.CancelledError) and task and task.cancelling()
+    if is_cancelled or isinstance(error, KeyboardInterrupt):
+        raise error
+
+
 async def in_own_thread(function: Callable[[], _Value]) -> _Value:
     """Like `asyncio.to_thread`, but a call that hangs does not keep the process alive."""
     future: Future[_Value] = Future()

@@ -4,14 +4,23 @@ import os
 import re
 import stat
 import uuid
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
+from typing import Annotated
+
+from pydantic import AfterValidator
 
 from sumgate.harness.basics.errors import InputError, MeasurementError
 
 MAX_FILE_BYTES = 500_000_000
 
-_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252", "cp1251", "gb18030", "cp932"]
+_LEAST_CONFIDENCE = 0.2
+# The bytes of an accent or a mark in UTF-8, or a sign such as ³ inside a word.
+_NOT_WESTERN = re.compile(
+    rb"[\xc2\xc3][\x80-\xbf]|\xe2[\x80-\x84][\x80-\xbf]|[\xb3\xb9\xbf](?<=[a-z].)[a-z]"
+)
 _CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0e-\x19]")
 
 
@@ -32,21 +41,42 @@ def read_bytes(path: Path) -> bytes:
         raise InputError(f"{path} cannot be read: {error.strerror}.") from None
 
 
-def read_text(path: Path) -> str:
-    """The text of a UTF-8, UTF-16 or Windows-1252 file, with every line ending as \\n."""
-    from charset_normalizer import from_bytes
+def _known_encoding(name: str) -> str:
+    try:
+        "a".encode(name)
+    except LookupError:
+        raise ValueError(f"`{name}` is no encoding. Name one such as windows-1250") from None
+    return name
 
-    # With no sample to judge, the first encoding that fits wins, so valid UTF-8 is always UTF-8.
-    match = from_bytes(
-        read_bytes(path),
-        cp_isolation=_ENCODINGS,
-        steps=1,
-        chunk_size=0,
-        preemptive_behaviour=False,
-    ).best()
-    if match is None or _is_binary(text := str(match)):
-        raise InputError(f"{path} is not text in a known encoding. Save it as UTF-8 text.")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+Encoding = Annotated[str, AfterValidator(_known_encoding)]
+
+
+def read_text(path: Path, encoding: str | None = None) -> str:
+    return decoded(read_bytes(path), path, encoding)
+
+
+def decoded(data: bytes, path: Path, encoding: str | None) -> str:
+    """With every line ending as \\n."""
+    with suppress(UnicodeError):
+        text = data.decode(encoding or _likely_encoding(data)).removeprefix("\ufeff")
+        if not _is_binary(text):
+            return text.replace("\r\n", "\n").replace("\r", "\n")
+    raise InputError(
+        f"{path} is not text in a known encoding, or mixes two. Save it as UTF-8, or name its "
+        "`encoding` in the suite."
+    )
+
+
+def _likely_encoding(data: bytes) -> str:
+    """Where the guess would garble the text, UTF-8, which then fails."""
+    import chardet
+
+    found = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=len(data) + 1)
+    name = str(found["encoding"])
+    if name == "Windows-1252":  # whose confidence is always low
+        return "utf-8" if _NOT_WESTERN.search(data) else name
+    return name if found["encoding"] and found["confidence"] >= _LEAST_CONFIDENCE else "utf-8"
 
 
 def _is_binary(text: str) -> bool:
@@ -54,13 +84,25 @@ def _is_binary(text: str) -> bool:
     return len(_CONTROL_CHARACTER.findall(head)) > 2 + len(head) // 20
 
 
+@contextmanager
+def writing_to(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise MeasurementError(
+            f"{path} cannot be written: {error.strerror}. "
+            "Check that its folder is writable and that the disk has room."
+        ) from None
+
+
 def write_atomically(path: Path, text: str | bytes) -> None:
     """Writes UTF-8. A reader, or a crash, finds the old file or the new one, never a part."""
     target = Path(os.path.realpath(path))
     draft = target.parent / f".{uuid.uuid4().hex}.tmp"
-    try:
+    with writing_to(path), ExitStack() as cleanup:
         target.parent.mkdir(parents=True, exist_ok=True)
         with draft.open("xb") as file:
+            cleanup.callback(draft.unlink, missing_ok=True)
             # A lone surrogate becomes \udXXX, which is also how JSON spells it.
             file.write(text if isinstance(text, bytes) else text.encode(errors="backslashreplace"))
             file.flush()
@@ -68,11 +110,3 @@ def write_atomically(path: Path, text: str | bytes) -> None:
         with suppress(FileNotFoundError):
             draft.chmod(stat.S_IMODE(target.stat().st_mode))
         draft.replace(target)
-    except OSError as error:
-        raise MeasurementError(
-            f"{path} cannot be written: {error.strerror}. "
-            "Check that its folder is writable and that the disk has room."
-        ) from None
-    finally:
-        with suppress(OSError):
-            draft.unlink()

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 _SECRET_NAME = re.compile(r"KEY|TOKEN|SECRET|PASSWORD|CREDENTIAL", re.IGNORECASE)
 _KEY_SHAPE = re.compile(r"\b(?:sk|hf|gsk)[-_][\w*.-]{8,}|(?<=Bearer )\S+")
-_SHORTEST_SECRET = 8
+SHORTEST_SECRET = 8
 _QUOTED_CHARACTERS = 24
 _LONGEST_MESSAGE = 300
 
@@ -15,15 +15,23 @@ def secrets_in_environment() -> list[str]:
     return [
         value
         for name, value in os.environ.items()
-        if _SECRET_NAME.search(name) and len(value) >= _SHORTEST_SECRET
+        if _SECRET_NAME.search(name) and len(value) >= SHORTEST_SECRET
     ]
+
+
+def without_keys(text: str, secrets: Iterable[str] = ()) -> str:
+    for secret in filter(None, [*secrets, *secrets_in_environment()]):
+        text = text.replace(secret, "[key]")
+    return _KEY_SHAPE.sub("[key]", text)
 
 
 def scrub(message: str, texts: Iterable[str] = (), secrets: Iterable[str] = ()) -> str:
     """One short line, without keys and without any stretch that quotes one of `texts`."""
-    for secret in filter(None, [*secrets, *secrets_in_environment()]):
-        message = message.replace(secret, "[key]")
-    message = " ".join(_KEY_SHAPE.sub("[key]", message).split())[:_LONGEST_MESSAGE]
+    return without_quotes(without_keys(message, secrets), texts, _LONGEST_MESSAGE)
+
+
+def without_quotes(message: str, texts: Iterable[str], length: int) -> str:
+    message = " ".join(message.split())[:length]
     characters = list(message)
     for text in (" ".join(text.split()) for text in texts):
         width = min(_QUOTED_CHARACTERS, max(len(text), 12))

@@ -14,8 +14,8 @@ from uuid import UUID
 
 from pydantic import ValidationError
 
-from sumgate.harness.datasets.columns import name_key
 from sumgate.harness.datasets.limits import MAX_DOCUMENT_CHARACTERS
+from sumgate.harness.datasets.names import name_key
 from sumgate.harness.records.documents import Fact, Section
 
 
@@ -28,7 +28,7 @@ _QUOTED = r"""(?:"(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+')"""
 _QUOTED_LIST = re.compile(rf"\[(?:\s*+{_QUOTED}\s*+,?)++\s*\]")
 _LIST_MARK = re.compile(r"^(?:[•◦▪‣●·\uf0b7]\s*|(?:[-*+–—]|\(?\d{1,2}[.)]|\(?[a-z]\))(?:\s+|$))")
 _FACT_SEPARATOR = re.compile(r";\s|[|•；]|(?<=[.!?]);")
-_REQUIRED_MARK = re.compile(r"[(\[]required[)\]]$", re.IGNORECASE)
+_REQUIRED_MARK = re.compile(r"[(\[] ?required ?[)\]][.!,; ]*$", re.IGNORECASE)
 _TAG_SEPARATOR = re.compile(r"[,;|\n]")
 
 
@@ -66,35 +66,35 @@ def as_text(value: object) -> str:
 def as_references(value: object) -> list[str]:
     """Lines do not separate references: one reference often has a line per highlight."""
     try:
-        items = _as_list(value)
+        items = as_list(value)
     except CellError:
         items = None
     return [text for item in ([value] if items is None else items) if (text := as_text(item))]
 
 
 def as_tags(value: object) -> list[str]:
-    items = _as_list(value)
+    items = as_list(value)
     if items is None:
         items = [_unmarked(part) for part in _TAG_SEPARATOR.split(as_text(value))]
     return [text for item in items if (text := as_text(item))]
 
 
 def as_facts(value: object) -> list[Fact]:
-    items = _as_list(value)
+    items = as_list(value)
     if items is None:
         items = [value] if isinstance(value, Mapping | Fact) else [*_typed_facts(as_text(value))]
     return [fact for item in items if (fact := _fact(item))]
 
 
 def as_sections(value: object) -> list[Section]:
-    items = _as_list(value)
+    items = as_list(value)
     if items is None and not isinstance(value, Mapping) and not as_text(value):
         return []
     sections = [_section(item) for item in ([None] if items is None else items)]
     return [section for section in sections if section.text or section.title]
 
 
-def _as_list(value: object) -> list[object] | None:
+def as_list(value: object) -> list[object] | None:
     """A list, or one written as JSON or as pandas prints it. None for anything else."""
     if hasattr(value, "tolist"):
         value = value.tolist()

@@ -1,73 +1,29 @@
 """Which of a file's columns holds which of our fields."""
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
-from functools import lru_cache
+from contextlib import suppress
+from dataclasses import replace
 from itertools import groupby
+from statistics import fmean
+from typing import Any
 
 from sumgate.harness.basics.errors import InputError
 from sumgate.harness.basics.progress import say
+from sumgate.harness.datasets.names import (
+    DOCUMENT_NAMES,
+    LAST_RESORTS,
+    LIST_FIELDS,
+    THREAD_IDS,
+    Columns,
+    UsualNames,
+    name_key,
+)
 from sumgate.harness.datasets.rows import Row
 
-UsualNames = Mapping[str, Sequence[str]]
-"""For each field, the other names that people give its column."""
-Columns = Mapping[str, str | None]
-"""The user's own choice of a column for a field. None leaves the field unread."""
-
-_REFERENCE = (
-    *("references", "reference_summary", "reference_summaries", "highlights", "abstract"),
-    *("target", "gold", "gold_summary", "human_summary", "ground_truth", "expected_output"),
-)
-DOCUMENT_NAMES: UsualNames = {
-    "id": ("doc_id", "document_id", "article_id", "text_id", "identifier", "uid", "uuid"),
-    "text": (
-        *("article", "document", "source", "content", "body", "input", "passage", "dialogue"),
-        *("transcript", "report", "story", "source_text", "full_text", "article_text"),
-        *("document_text", "input_text"),
-    ),
-    "title": ("headline",),
-    "reference": (*_REFERENCE, "summary", "summaries"),
-    "facts": ("fact", "key_facts", "key_points"),
-    "sections": (),
-    "tags": ("tag",),
-    "family": (),
-}
-_SUMMARY = (
-    *("prediction", "candidate", "hypothesis", "output", "response", "generated_summary"),
-    *("model_summary", "predicted_summary", "system_summary", "actual_output"),
-)
-SUMMARIZED_NAMES: UsualNames = {
-    **DOCUMENT_NAMES,
-    "reference": _REFERENCE,
-    "summary": _SUMMARY,
-    "sample": (),
-    "system": (),
-}
-RECORDED_NAMES: UsualNames = {
-    "id": DOCUMENT_NAMES["id"],
-    "text": DOCUMENT_NAMES["text"],
-    "summary": _SUMMARY,
-    "sample": (),
-}
-
-LIST_FIELDS = ("reference", "facts", "tags")
 _YARDSTICKS = {"facts", "reference"}
 _NAMES_SHOWN = 12
-_REPEAT_OR_PUNCTUATION = re.compile(r" \(\d+\)$|[\W_]")
-
-
-@lru_cache(maxsize=1024)
-def name_key(name: str) -> str:
-    """The same for `doc_id`, `Doc ID` and `docId`."""
-    return _REPEAT_OR_PUNCTUATION.sub("", name.casefold()) or name.strip()
-
-
-KNOWN_KEYS = frozenset(
-    name_key(name)
-    for usual in (DOCUMENT_NAMES, SUMMARIZED_NAMES)
-    for field, others in usual.items()
-    for name in (field, *others)
-)
+_ROWS_SAMPLED = 200
+_LONGEST_LABEL_WORDS = 3
 
 
 def check_fields(columns: Columns, usual: UsualNames) -> None:
@@ -86,16 +42,22 @@ def with_fields(
     for path, group in groupby(rows, key=lambda row: row.path):
         in_file = list(group)
         if in_file[0].line is None:
-            yield _whole_file(in_file[0], required)
+            yield from (_whole_file(row, required) for row in in_file)
             continue
+        in_file = [_with_paths(row, columns) for row in in_file]
         names = list(dict.fromkeys(name for row in in_file for name in row.values))
         file = Row({}, path, None) if path else in_file[0]
         fields = _choose(names, usual, columns, file)
+        if "reference" in usual and "text" not in (*columns, *fields.values()):
+            in_file, fields = _text_elsewhere(in_file, names, fields, file)
+        elif "reference" in usual and "text" not in columns:
+            _require_more_than_labels(in_file, names, fields, file)
         if required not in fields.values():
             raise file.error(
                 f"there is no `{required}` column among {_listed(names)}. {_fix(required)}"
             )
-        unread = [name for name in names if name not in fields]
+        used = {name.partition(".")[0] for name in fields}
+        unread = [name for name in names if name not in fields and name not in used]
         if (
             path
             and usual is DOCUMENT_NAMES
@@ -108,6 +70,66 @@ def with_fields(
             )
         for row in in_file:
             yield Row(_picked(row, fields), row.path, row.line, row.unit)
+
+
+def _nested(values: Mapping[str, object], prefix: str = "") -> Iterator[tuple[str, object]]:
+    for name, value in values.items():
+        if prefix:
+            yield f"{prefix}{name}", value
+        if isinstance(value, Mapping):
+            yield from _nested(value, f"{prefix}{name}.")
+
+
+def _with_paths(row: Row, columns: Columns) -> Row:
+    """With a column for each dotted path that `columns` names, as `data.text` or `notes.0`."""
+    found: dict[str, object] = {}
+    for path in (name for name in columns.values() if name and "." in name):
+        value: Any = row.values
+        with suppress(LookupError, TypeError, ValueError):
+            for step in path.split("."):
+                value = value[int(step) if isinstance(value, list) else step]
+            found[path] = value
+    return replace(row, values=found | dict(row.values)) if found else row
+
+
+def _text_elsewhere(
+    rows: list[Row], names: list[str], fields: dict[str, str], file: Row
+) -> tuple[list[Row], dict[str, str]]:
+    """Under the name of a thread, or else nested."""
+    free = [name for name in names if name not in fields]
+    found = [name for name in free if name_key(name) in LAST_RESORTS]
+    if not found:
+        wanted = {*map(name_key, ("text", *DOCUMENT_NAMES["text"], *LAST_RESORTS))}
+        rows = [replace(row, values=dict(_nested(row.values)) | dict(row.values)) for row in rows]
+        inner = (
+            name for row in rows for name, v in row.values.items() if isinstance(v, str | list)
+        )
+        found = [
+            n for n in dict.fromkeys(inner) if "." in n and name_key(n.rpartition(".")[2]) in wanted
+        ]
+    if len(found) > 1:
+        raise file.error(f"`text` could be any of {_listed(found)}. {_fix('text')}")
+    ids = [] if "id" in fields.values() else [n for n in free if name_key(n) in THREAD_IDS]
+    return rows, fields | dict.fromkeys(found, "text") | dict.fromkeys(ids[:1], "id")
+
+
+def _require_more_than_labels(
+    rows: list[Row], names: list[str], fields: Mapping[str, str], file: Row
+) -> None:
+    """`source` is as often a channel or an address as it is the text."""
+
+    def words(name: str) -> float:
+        return fmean(len(str(row.values.get(name) or "").split()) for row in rows[:_ROWS_SAMPLED])
+
+    chosen = next(name for name, field in fields.items() if field == "text")
+    if name_key(chosen) == "text" or words(chosen) > _LONGEST_LABEL_WORDS:
+        return
+    longest = max((name for name in names if name not in fields), key=words, default=chosen)
+    if words(longest) > max(_LONGEST_LABEL_WORDS, 2 * words(chosen)):
+        raise file.error(
+            f"`{chosen}` holds only a word or two, so `text` could be any of "
+            f"{_listed([chosen, longest])}. {_fix('text')}"
+        )
 
 
 def _whole_file(row: Row, required: str) -> Row:

@@ -8,8 +8,9 @@ from itertools import islice
 from pathlib import Path
 
 from sumgate.harness.basics.errors import InputError
-from sumgate.harness.basics.files import MAX_FILE_BYTES, read_text
+from sumgate.harness.basics.files import MAX_FILE_BYTES
 from sumgate.harness.datasets.limits import within_row_limit
+from sumgate.harness.datasets.paths import suffix_of
 from sumgate.harness.datasets.rows import Row, without_fence
 from sumgate.harness.datasets.tables import (
     HEADER_WITHIN_ROWS,
@@ -28,14 +29,14 @@ class _QuotingError(InputError):
     pass
 
 
-def read_csv(path: Path, known: Collection[str]) -> list[Row]:
-    text = without_fence(read_text(path).removesuffix("\x1a"))
+def read_csv(text: str, path: Path, known: Collection[str]) -> list[Row]:
+    text = without_fence(text.removesuffix("\x1a"))
     usual_limit = csv.field_size_limit(MAX_FILE_BYTES)
     try:
         if hint := _EXCEL_HINT.match(text):
             separator, text = hint[1], text[hint.end() :]
         else:
-            candidates = "\t,;|" if path.suffix.lower() == ".tsv" else ",;\t|"
+            candidates = "\t,;|" if ".tsv" in suffix_of(path) else ",;\t|"
             separator = max(candidates, key=lambda each: _fit(text, each, path, known))
         return table_rows(_all_lines(text, separator, path), path, known, "line")
     finally:

@@ -14,13 +14,14 @@ from sumgate.harness.datasets.cells import (
     as_text,
 )
 from sumgate.harness.datasets.rows import Row
+from sumgate.harness.datasets.threads import as_source
 from sumgate.harness.records.documents import Document
 
 T = TypeVar("T")
 
 
 def text_of(row: Row, field: str) -> str:
-    return _converted(row, field, row.values.get(field), as_text)
+    return _converted(row, field, row.values.get(field), as_source if field == "text" else as_text)
 
 
 def document_from(row: Row, document_id: str) -> Document:

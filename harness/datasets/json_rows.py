@@ -6,10 +6,10 @@ from collections.abc import Collection, Iterator
 from pathlib import Path
 
 from sumgate.harness.basics.errors import InputError
-from sumgate.harness.basics.files import read_text
-from sumgate.harness.datasets.columns import name_key
 from sumgate.harness.datasets.limits import MAX_JSON_DEPTH, within_row_limit
+from sumgate.harness.datasets.names import THREAD_NAMES, name_key
 from sumgate.harness.datasets.rows import Row, keeping_repeats, without_fence
+from sumgate.harness.datasets.threads import is_message
 
 _DECODER = json.JSONDecoder(object_pairs_hook=keeping_repeats, strict=False)
 # Comment lines, and the byte-order marks that files joined with `cat` keep.
@@ -18,8 +18,8 @@ _LIST_NAMES = {"data", "documents", "docs", "rows", "records", "items", "article
 _TOO_DEEP = f"the JSON is nested over the limit of {MAX_JSON_DEPTH} levels. Flatten it."
 
 
-def read_json(path: Path, known: Collection[str]) -> list[Row]:
-    text = without_fence(read_text(path))
+def read_json(text: str, path: Path, known: Collection[str]) -> list[Row]:
+    text = without_fence(text)
     values = list(within_row_limit(_values(text, path), path))
     if len(values) == 1 and text[_next_value(text, 0)] != "[":
         _, value = values[0]
@@ -74,6 +74,11 @@ def _unwrapped(value: dict[str, object], known: Collection[str]) -> list[object]
         return named[0]
     if any(name_key(name) in known for name in value):
         return None
+    if any(name_key(n) in THREAD_NAMES and any(map(is_message, own)) for n, own in lists.items()):
+        return None
+    if len(lists) > 1 and len(lists) == len(value):
+        threads = all(own and all(map(is_message, own)) for own in lists.values())
+        return [{"id": name, "text": own} for name, own in lists.items()] if threads else None
     if len(lists) == 1:
         return next(iter(lists.values()))
     rows: list[object] = [

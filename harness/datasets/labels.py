@@ -7,10 +7,11 @@ from typing import NamedTuple, cast
 from sumgate.harness.basics.errors import InputError
 from sumgate.harness.basics.record import digest
 from sumgate.harness.datasets.cells import CellError, as_facts
-from sumgate.harness.datasets.columns import DOCUMENT_NAMES, SUMMARIZED_NAMES, with_fields
+from sumgate.harness.datasets.columns import with_fields
 from sumgate.harness.datasets.fields import text_of
 from sumgate.harness.datasets.formats import read_rows
 from sumgate.harness.datasets.formulas import unguarded
+from sumgate.harness.datasets.names import DOCUMENT_NAMES, SUMMARIZED_NAMES
 from sumgate.harness.datasets.rows import Row
 from sumgate.harness.records.documents import Document, Fact
 

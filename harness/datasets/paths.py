@@ -5,8 +5,17 @@ from collections.abc import Collection, Iterator
 from pathlib import Path
 
 from sumgate.harness.basics.errors import InputError
+from sumgate.harness.basics.progress import say, some_of
 
 _HIDDEN = (".", "~$", "__MACOSX")
+
+
+def suffix_of(path: Path) -> str:
+    return "".join(path.suffixes[-2 if path.suffix.lower() == ".gz" else -1 :]).lower()
+
+
+def _bare(name: Path) -> str:
+    return name.as_posix()[: -len(suffix_of(name)) or None]
 
 
 def find_files(path: Path, suffixes: Collection[str]) -> list[tuple[Path, str]]:
@@ -15,7 +24,7 @@ def find_files(path: Path, suffixes: Collection[str]) -> list[tuple[Path, str]]:
         if path.is_dir():
             root, found = path, list(_walk(path))
         elif path.exists():
-            return [(path, path.stem)]
+            return [(path, _bare(Path(path.name)))]
         elif not _is_glob(str(path)):
             raise InputError(f"{path} does not exist. Check the path.")
         else:
@@ -28,11 +37,11 @@ def find_files(path: Path, suffixes: Collection[str]) -> list[tuple[Path, str]]:
     except ValueError:
         raise InputError(f"{path} is not a valid glob. Write it like docs/**/*.txt.") from None
     names = sorted((file.relative_to(root) for file in found), key=lambda name: name.parts)
-    files = [
-        (root / name, name.with_suffix("").as_posix())
-        for name in names
-        if name.suffix.lower() in suffixes and not any(map(_is_hidden, name.parts))
-    ]
+    names = [name for name in names if not any(map(_is_hidden, name.parts))]
+    files = [(root / name, _bare(name)) for name in names if suffix_of(name) in suffixes]
+    others = [name.as_posix() for name in names if suffix_of(name) not in suffixes]
+    if files and others:
+        say(f"{path} also has files of kinds that are not read: {some_of(others, 10)}.")
     if not files:
         raise InputError(
             f"{path} has no documents: no file there is of a kind that sumgate reads, "

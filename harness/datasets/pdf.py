@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from sumgate.harness.basics.errors import InputError
+from sumgate.harness.basics.progress import say, some_of
 from sumgate.harness.datasets.extra_files import opened
 from sumgate.harness.datasets.limits import MAX_DOCUMENT_CHARACTERS, check_size
 from sumgate.harness.datasets.prose import Block, Prose, outlined
@@ -14,6 +15,9 @@ from sumgate.harness.datasets.prose import Block, Prose, outlined
 _LIGATURE = re.compile("[\ufb00-\ufb06]")
 # A line this close to the usual width was ended by the margin, not by its author.
 _WRAPPED_SHARE = 0.75
+_LONGEST_PAGE_STAMP = 25
+# A cover or a few plates in a long report.
+_SHARE_OF_PLATES = 0.1
 
 
 def read_pdf(path: Path) -> Prose:
@@ -26,9 +30,19 @@ def read_pdf(path: Path) -> Prose:
             pages.append(page.extract_text().strip())
             size += len(pages[-1])
             check_size(path, size, MAX_DOCUMENT_CHARACTERS, "characters or more")
+        scans = [
+            str(number)
+            for number, (page, text) in enumerate(zip(reader.pages, pages, strict=True), 1)
+            if len(text) < _LONGEST_PAGE_STAMP and page.images.keys()
+        ]
         headings = dict(_bookmarks(reader.outline, level=1))
     if not size:
         raise InputError(f"{path} has no text. If it is a scan, run OCR on it first.")
+    said = f"{path} has a picture and no text on page {some_of(scans, 10)}"
+    if len(scans) > _SHARE_OF_PLATES * len(pages):
+        raise InputError(f"{said}. If those are scans, run OCR on it first. If not, remove them.")
+    if scans:
+        say(f"{said}.")
     text = _LIGATURE.sub(lambda found: unicodedata.normalize("NFKC", found[0]), "\n".join(pages))
     return outlined(_blocks([" ".join(line.split()) for line in text.split("\n")], headings))
 

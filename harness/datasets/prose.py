@@ -6,11 +6,9 @@ from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
-from sumgate.harness.basics.files import read_text
 from sumgate.harness.datasets.limits import MAX_DOCUMENT_CHARACTERS, check_size
 from sumgate.harness.records.documents import Section
 
-CELL_SEPARATOR = " | "
 _FRONT_MATTER = re.compile(r"---\n\w[\w -]*:.*?\n---(?=\n)", re.DOTALL)
 
 
@@ -25,14 +23,9 @@ class Prose(NamedTuple):
     sections: Sequence[Section] = ()
 
 
-def read_plain(path: Path) -> Prose:
-    return Prose(read_text(path))
-
-
-def read_markdown(path: Path) -> Prose:
+def read_markdown(text: str, path: Path) -> Prose:
     from markdown_it import MarkdownIt
 
-    text = read_text(path)
     check_size(path, len(text), MAX_DOCUMENT_CHARACTERS, "characters")
     front_matter = _FRONT_MATTER.match(text)
     body = text[front_matter.end() :] if front_matter else text

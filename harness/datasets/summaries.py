@@ -5,24 +5,21 @@ from pathlib import Path
 from typing import Any
 
 from sumgate.harness.basics.errors import InputError
-from sumgate.harness.datasets.columns import (
-    RECORDED_NAMES,
-    SUMMARIZED_NAMES,
-    Columns,
-    check_fields,
-    with_fields,
-)
+from sumgate.harness.datasets.columns import check_fields, with_fields
 from sumgate.harness.datasets.fields import SeenIds, document_from, given_id, ids_of, text_of
 from sumgate.harness.datasets.formats import read_rows
+from sumgate.harness.datasets.names import RECORDED_NAMES, SUMMARIZED_NAMES, Columns
 from sumgate.harness.datasets.rows import Row
 from sumgate.harness.records.documents import Document
 
 
-def read_recorded(path: Path, columns: Columns | None = None) -> dict[str, list[str]]:
+def read_recorded(
+    path: Path, columns: Columns | None = None, encoding: str | None = None
+) -> dict[str, list[str]]:
     """The summaries of each document id, in the order of their `sample`."""
     columns = columns or {}
     check_fields(columns, RECORDED_NAMES)
-    raw = _some_rows(path, columns)
+    raw = _some_rows(path, columns, encoding)
     # The text matters only as a stand-in for the id, so with ids it cannot be ambiguous.
     without_text = {field: names for field, names in RECORDED_NAMES.items() if field != "text"}
     rows = list(with_fields(raw, without_text, columns, required="summary"))
@@ -65,8 +62,8 @@ def summarized_from(rows: Iterable[Mapping[str, Any]]) -> list[tuple[Document, s
     return _summarized(located)
 
 
-def _some_rows(path: Path, columns: Columns) -> list[Row]:
-    if not (rows := read_rows(path, filter(None, columns.values()))):
+def _some_rows(path: Path, columns: Columns, encoding: str | None = None) -> list[Row]:
+    if not (rows := read_rows(path, filter(None, columns.values()), encoding)):
         raise InputError(f"{path} has no summaries. Add at least one row with a `summary`.")
     return rows
 

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from sumgate.harness.datasets.columns import name_key
+from sumgate.harness.datasets.names import name_key
 from sumgate.harness.datasets.rows import Row, keeping_repeats
 
 Line = tuple[int, Sequence[object]]
@@ -67,4 +67,29 @@ def table_rows(lines: Sequence[Line], path: Path, known: Collection[str], unit: 
                 "column, and put double quotes around a cell that contains the separator."
             )
         rows.append(row)
+    if unit == "line" and (number := _broken_at(lines[place + 1 :], header_width)):
+        raise Row({}, path, number).error(
+            "the row seems to go on in the next line. Put double quotes around a cell that "
+            "contains a line break, or give the row all its cells."
+        )
     return rows
+
+
+def _broken_at(lines: Sequence[Line], columns: int) -> int:
+    """A short row whose cells the next lines make up, where those do not start as rows do."""
+
+    def shape(cells: Sequence[object]) -> tuple[bool, bool]:
+        first = str(cells[0]).strip()
+        return " " in first, any(map(str.isdigit, first))
+
+    if all(len(cells) >= columns for _, cells in lines):
+        return 0
+    usual = {shape(cells) for _, cells in lines if len(cells) >= columns} | {shape(lines[0][1])}
+    start, count = 0, 0
+    for number, cells in lines:
+        if start and shape(cells) not in usual:
+            if (count := count + len(cells) - 1) >= columns:
+                return start
+        else:
+            start, count = number * (len(cells) < columns), len(cells)
+    return 0

@@ -6,30 +6,30 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from sumgate.harness.basics.extras import require_extra
-from sumgate.harness.basics.files import read_text
 from sumgate.harness.datasets.limits import MAX_MARKUP_BYTES, check_size
-from sumgate.harness.datasets.prose import CELL_SEPARATOR, Block, Prose, outlined
+from sumgate.harness.datasets.prose import Block, Prose, outlined
+from sumgate.harness.datasets.typesetting import MOST_COLUMNS_SPANNED, counted, raised, table_row
 
 if TYPE_CHECKING:
     from selectolax.lexbor import LexborNode
 
 _UNSEEN = {"script", "style", "noscript", "template", "svg", "iframe", "nav", "select", "button"}
+_UNSEEN |= {"del", "s", "strike"}
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
 _BLOCKS = {
     *("p", "div", "li", "dt", "dd", "tr", "pre", "hr", "blockquote", "address", "caption"),
     *("figcaption", "summary", "ul", "ol", "dl", "table", "section", "article", "aside"),
-    *("header", "footer", "main", "figure", "details", "form", "center", *_HEADINGS),
+    *("header", "footer", "main", "figure", "details", "form", "center", "td", "th", *_HEADINGS),
 }
 _SPACES = re.compile(r"[ \t\n\f]+")
-_NEXT_CELL = "\0"
+_HIDING = re.compile(r"(?i)display\s*:\s*none|visibility\s*:\s*hidden")
 
 
-def read_html(path: Path) -> Prose:
+def read_html(markup: str, path: Path) -> Prose:
     require_extra("files", f"Reading {path}")
     from selectolax.lexbor import LexborHTMLParser
 
-    markup = read_text(path)
-    check_size(path, path.stat().st_size, MAX_MARKUP_BYTES, "bytes of markup")
+    check_size(path, len(markup), MAX_MARKUP_BYTES, "bytes of markup")
     page = LexborHTMLParser(markup)
     root = page.css_first("main:not([hidden])") or page.body
     prose = outlined(_blocks(root) if root else ())
@@ -37,13 +37,64 @@ def read_html(path: Path) -> Prose:
     return prose._replace(title=prose.title or (title and " ".join(title.text().split())) or None)
 
 
+def _is_seen(node: "LexborNode") -> bool:
+    if not node.is_element_node or node.tag in _UNSEEN:
+        return False
+    attributes = node.attributes
+    return "hidden" not in attributes and not _HIDING.search(attributes.get("style") or "")
+
+
+def _whole_number(node: "LexborNode", attribute: str, default: int) -> int:
+    found = re.match(r"\s*-?\d{1,9}", node.attributes.get(attribute) or "")
+    return int(found[0]) if found else default
+
+
+def _numbered(node: "LexborNode") -> Iterator["LexborNode | str"]:
+    """An ordered list's items, each after its number."""
+    items = [child for child in node.iter() if _is_seen(child)]
+    step = -1 if "reversed" in node.attributes else 1
+    number = _whole_number(node, "start", len(items) if step < 0 else 1) - step
+    for item in items:
+        if item.tag == "li":
+            number = _whole_number(item, "value", number + step)
+            yield f"{counted(number, node.attributes.get('type') or '1')}. "
+        yield item
+
+
+def _table(node: "LexborNode") -> Iterator[Block]:
+    """A cell that spans rows is repeated in each, and one that spans columns fills them."""
+    if caption := node.css_first("caption"):
+        yield from _blocks(caption)
+    above: dict[int, tuple[str, int]] = {}
+    for row in (row for row in node.css("tr") if _is_seen(row)):
+        cells, column = {at: text for at, (text, _) in above.items()}, 0
+        above = {at: (text, left - 1) for at, (text, left) in above.items() if left > 1}
+        for cell in filter(_is_seen, row.iter()):
+            text = " ".join(block.text for block in _blocks(cell))
+            for _ in range(max(1, min(_whole_number(cell, "colspan", 1), MOST_COLUMNS_SPANNED))):
+                while column in cells:
+                    column += 1
+                if (rows := _whole_number(cell, "rowspan", 1)) > 1:
+                    above[column] = text, rows - 1
+                cells[column], text = text, ""
+        yield Block(table_row(cells.get(at, "") for at in range(max(cells, default=-1) + 1)))
+
+
+def _holds_data(table: "LexborNode") -> bool:
+    """Other tables only lay a page out."""
+    inner = (node for node in table.css("table, h1, h2, h3, pre") if node.mem_id != table.mem_id)
+    return bool(table.css_first("tr > * + *")) and next(inner, None) is None
+
+
 def _blocks(root: "LexborNode") -> Iterator[Block]:
     # A stack, since a page with unclosed tags nests deeper than Python recurses. None ends a block.
-    pending: list[LexborNode | None] = [None, root]
-    open_tags: list[str] = [""]
-    pieces: list[str] = []
+    pending: list[LexborNode | str | None] = [None, root]
+    open_tags, pieces, label = [""], list[str](), ""
     while pending:
         node = pending.pop()
+        if isinstance(node, str):
+            label += node
+            continue
         tag = (node.tag or "") if node else ""
         if node is None or tag in _BLOCKS:
             yield _block("".join(pieces), open_tags[-1])
@@ -52,21 +103,25 @@ def _blocks(root: "LexborNode") -> Iterator[Block]:
             open_tags.pop()
         elif tag == "-text":
             text = node.text_content or ""
+            if text.strip():
+                text, label = label + text, ""
             pieces.append(text if open_tags[-1] == "pre" else _SPACES.sub(" ", text))
-        elif tag == "br":
-            pieces.append("\n")
-        elif node.is_element_node and tag not in _UNSEEN and "hidden" not in node.attributes:
-            if tag in ("td", "th"):
-                pieces.append(_NEXT_CELL)
+        elif not _is_seen(node):
+            continue
+        elif tag in ("br", "sup"):
+            pieces.append("\n" if tag == "br" else raised(node.text()))
+        elif tag == "table" and _holds_data(node):
+            yield from _table(node)
+        else:
             if tag in _BLOCKS:
                 inherited = open_tags[-1] == "pre" or open_tags[-1] in _HEADINGS
                 open_tags.append(open_tags[-1] if inherited else tag)
                 pending.append(None)
-            pending.extend(reversed(list(node.iter(include_text=True))))
+            children = _numbered(node) if tag == "ol" else node.iter(include_text=True)
+            pending.extend(reversed(list(children)))
 
 
 def _block(text: str, tag: str) -> Block:
     if tag != "pre":
         text = "\n".join(_SPACES.sub(" ", line).strip() for line in text.split("\n"))
-    cells = (cell.strip() for cell in text.split(_NEXT_CELL))
-    return Block(CELL_SEPARATOR.join(filter(None, cells)), _HEADINGS.get(tag))
+    return Block(text, _HEADINGS.get(tag))

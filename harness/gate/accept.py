@@ -1,14 +1,17 @@
 """Turns a run into the next baseline."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from datetime import UTC, datetime
 
 from sumgate.harness.basics.errors import InputError, MeasurementError, SumgateError
-from sumgate.harness.records.baselines import Acceptance, Baseline
+from sumgate.harness.gate.required import check_required_in_new
+from sumgate.harness.records.baselines import Acceptance, Baseline, sealed
+from sumgate.harness.records.documents import Document, Fact
+from sumgate.harness.records.redaction import safe_reason
 from sumgate.harness.records.rules import Check
 from sumgate.harness.records.runs import Pairing, Run, Snapshot
-from sumgate.harness.records.scores import Measurement
+from sumgate.harness.records.scores import Item, Measurement, Result
 
 
 class FailingRunError(SumgateError):
@@ -20,28 +23,55 @@ def can_be_accepted(checks: Iterable[Check]) -> bool:
     return any("baseline" in check.fails_on for check in checks)
 
 
-def _lean(snapshot: Snapshot) -> Snapshot:
-    """Without steps and evidence, which quote the documents at length. Their spans stay."""
+def _lean(snapshot: Snapshot, run: Run) -> Snapshot:
+    """With no words but the summaries' and the user's own facts. Ids and spans stay."""
 
-    def lean(measurement: Measurement) -> Measurement:
-        bare = {"evidence": "", "lost_at": None}
-        return replace(
-            measurement, items=tuple(i.model_copy(update=bare) for i in measurement.items)
+    def lean(row: Result, score: str) -> Measurement:
+        info, found, document = (
+            run.scores.get(score),
+            row.of(score),
+            run.documents.get(row.document),
         )
+        given = {f.text for f in document.facts} if document and not document.derived_from else ()
 
-    results = [
+        def bare(item: Item) -> Item:
+            is_known = item.text in given or (item.text in row.summary)
+            text = item.text if is_known else ""
+            return item.model_copy(update={"text": text, "evidence": "", "lost_at": None})
+
+        reason = found.reason and safe_reason(found.reason, info)
+        return replace(found, reason=reason, note=None, items=tuple(map(bare, found.items)))
+
+    results = (
         row.model_copy(
-            update={"steps": (), "measurements": {n: lean(m) for n, m in row.measurements.items()}}
+            update={"steps": (), "note": None}
+            | {"measurements": {score: lean(row, score) for score in row.measurements}}
         )
         for row in snapshot.results
-    ]
+    )
     return snapshot.model_copy(update={"results": tuple(results)})
+
+
+def _sealed_facts(run: Run, documents: Iterable[Document]) -> dict[str, str | tuple[Fact, ...]]:
+    derived = {info.derived_from: info.facts for info in run.documents.values()}
+    origins = {document.facts_origin: document for document in documents}
+    return {key: sealed(derived[key], each) for key, each in origins.items() if key in derived}
 
 
 def _extended(old: Snapshot, new: Snapshot) -> Snapshot:
     """The old rows, which the run has scored as it does its own, and the new documents' rows."""
     added = tuple(result for result in new.results if result.document not in old.documents)
     return new.model_copy(update={"settings": old.settings, "results": old.results + added})
+
+
+def _failures(run: Run, only_new: bool) -> Iterator[tuple[str, str]]:
+    """Those of the rows that would go into the baseline."""
+    for check in (check for check in run.checks if check.outcome == "fail"):
+        name = check.summarizer
+        if not (only_new and name in run.pairings):
+            yield name, check.reasons[0]
+        for score in run.scores:
+            yield from ((name, found.reason) for found in check_required_in_new(run, name, score))
 
 
 def _require_acceptable(run: Run, old: Baseline | None, reason: str | None, only_new: bool) -> None:
@@ -66,12 +96,11 @@ def _require_acceptable(run: Run, old: Baseline | None, reason: str | None, only
             "That run was not compared with the present baseline, so its verdict says nothing "
             "about it. Accept a new run, without --from, or replace all of it with a --reason."
         )
-    for check in () if reason else run.checks:
-        if check.outcome == "fail" and not (only_new and check.summarizer in run.pairings):
-            raise FailingRunError(
-                f"The run fails, so it was not accepted. {check.summarizer}: {check.reasons[0]} "
-                'To accept it all the same, say why: --reason "..."'
-            )
+    for summarizer, cause in () if reason else _failures(run, only_new):
+        raise FailingRunError(
+            f"The run fails, so it was not accepted. {summarizer}: {cause} "
+            'To accept it all the same, say why: --reason "..."'
+        )
 
 
 def _outcomes(snapshot: Snapshot) -> list[object]:
@@ -90,7 +119,12 @@ def _next_pair(
 
 
 def next_baseline(
-    run: Run, old: Baseline | None, *, reason: str | None = None, only_new: bool = False
+    run: Run,
+    old: Baseline | None,
+    documents: Iterable[Document],
+    *,
+    reason: str | None = None,
+    only_new: bool = False,
 ) -> Baseline:
     """A reason makes the run the new anchor too. `only_new` leaves every paired row as it is."""
     reason = (reason or "").strip() or None
@@ -101,17 +135,17 @@ def next_baseline(
         baseline, anchor = _next_pair(
             run.snapshot(name), pairing, moves_anchor=bool(reason), only_new=only_new
         )
-        summarizers[name] = _lean(baseline)
+        summarizers[name] = _lean(baseline, run)
         if anchor:
-            anchors[name] = _lean(anchor)
+            anchors[name] = _lean(anchor, run)
     if old and only_new:
         gone = [name for name in old.summarizers if name not in summarizers]
-        summarizers |= {name: old.summarizers[name] for name in gone}
-        anchors |= {name: old.anchors[name] for name in gone if name in old.anchors}
+        summarizers |= {name: _lean(old.summarizers[name], run) for name in gone}
+        anchors |= {name: _lean(old.anchors[name], run) for name in gone if name in old.anchors}
     given = (Acceptance(reason=reason, at=datetime.now(UTC)),) if reason else ()
     return Baseline(
         reasons=(*(old.reasons if old else ()), *given),
-        derived_facts={i.derived_from: i.facts for i in run.documents.values() if i.derived_from},
+        derived_facts=_sealed_facts(run, documents),
         summarizers=summarizers,
         anchors=anchors,
     )

@@ -1,13 +1,13 @@
 """Rules that need no other side: was the score obtained, and is it within its bounds?"""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from statistics import fmean
 
 from sumgate.harness.basics.progress import plural
 from sumgate.harness.gate.findings import MOST_TURNED_NULL, Finding
 from sumgate.harness.records.rules import BAD_OUTPUT_RULE, Rule
-from sumgate.harness.records.scores import ENGLISH_ONLY
+from sumgate.harness.records.scores import ENGLISH_ONLY, Result
 from sumgate.harness.records.series import ROUNDING, Series, number
 from sumgate.harness.records.summaries import BAD_OUTPUTS
 
@@ -22,28 +22,43 @@ def check_obtained(series: Series, *, gated: bool) -> Iterator[Finding]:
     elif gated and not series.values:
         rows = (row for rows in series.results.values() for row in rows)
         why = next((row.of(series.score).reason for row in rows), None) or "none has its tags"
-        yield Finding("error", f"{series.score} applies to no document: {why.rstrip('.')}.")
+        reason = f"{series.score} applies to no document: {why.rstrip('.')}."
+        yield Finding("error", reason, tuple(series.results))
 
 
 def check_readable(series: Series) -> Iterator[Finding]:
     """Summaries that switch to a language that the score cannot read must not just drop out."""
-    reasons = (
-        row.of(series.score).reason or "" for rows in series.results.values() for row in rows
-    )
-    unread = [reason for reason in reasons if ENGLISH_ONLY in reason]
-    if len(unread) > MOST_TURNED_NULL * sum(map(len, series.results.values())) + ROUNDING:
-        count = plural(len(unread), "summary", "summaries")
-        yield Finding(
-            "inconclusive", f"{series.score} says nothing of {count}: {unread[0]}", (), "bound"
+    rows = [row for own in series.results.values() for row in own]
+    unread = [row for row in rows if ENGLISH_ONLY in (row.of(series.score).reason or "")]
+    if len(unread) > MOST_TURNED_NULL * len(rows) + ROUNDING:
+        count, why = plural(len(unread), "summary", "summaries"), unread[0].of(series.score).reason
+        documents = tuple(dict.fromkeys(row.document for row in unread))
+        reason = f"{series.score} says nothing of {count}: {why}"
+        yield Finding("inconclusive", reason, documents, "bound")
+
+
+def check_overflows(series: Series) -> Iterator[Finding]:
+    """They are no accident: the same documents will lose their text on every run."""
+    cut = [d for d, rows in series.results.items() if any(row.status == "overflow" for row in rows)]
+    if cut:
+        reason = (
+            f"The model did not read all of {plural(len(cut), 'document')} (overflow). Give it a "
+            "larger context, or allow for that with your own `bad_outputs` rule."
         )
+        yield Finding("fail", reason, tuple(cut), "bound")
+
+
+def bad_outputs_among(results: Iterable[Result]) -> str:
+    statuses = Counter(row.status for row in results)
+    kinds = ", ".join(f"{statuses[s]} {s}" for s in BAD_OUTPUTS if statuses[s]) or "none"
+    return f"{kinds} of {statuses.total():,}"
 
 
 def _describe_mean(series: Series, mean: float) -> str:
     if series.score != BAD_OUTPUT_RULE:
         return f"The mean {series.score} is {'at best ' if series.errors else ''}{number(mean)}"
-    statuses = Counter(row.status for rows in series.results.values() for row in rows)
-    kinds = ", ".join(f"{statuses[s]} {s}" for s in BAD_OUTPUTS if statuses[s]) or "none"
-    return f"The share of bad outputs is {number(mean)} ({kinds} of {statuses.total():,})"
+    kinds = bad_outputs_among(row for rows in series.results.values() for row in rows)
+    return f"The share of bad outputs is {number(mean)} ({kinds})"
 
 
 def check_bounds(series: Series, rule: Rule, dropped: tuple[str, ...]) -> Iterator[Finding]:

@@ -6,7 +6,8 @@ from sumgate.harness.records.rules import BAD_OUTPUT_RULE, LIMITS, Check, Rule
 from sumgate.harness.records.scores import ScoreInfo
 
 MEASURED = "measured"
-_DEFAULT_BAD_OUTPUTS = Rule(max=0.02)
+DEFAULT_BAD_OUTPUTS = Rule(max=0.02)
+"""For the documents that no rule of the suite covers. It allows no overflow."""
 
 
 def _names(score: str, rules: Sequence[Rule]) -> list[str]:
@@ -51,7 +52,9 @@ def list_checks(
     summarizers: Iterable[str], gate: Mapping[str, Sequence[Rule]], scores: Mapping[str, ScoreInfo]
 ) -> list[Check]:
     """Without a gate, a summarizer's one check is that everything could be measured."""
-    rules = {**gate, BAD_OUTPUT_RULE: gate.get(BAD_OUTPUT_RULE, [_DEFAULT_BAD_OUTPUTS])}
+    given = gate.get(BAD_OUTPUT_RULE, ())
+    default = [DEFAULT_BAD_OUTPUTS] if all(rule.tags for rule in given) else []
+    rules = {**gate, BAD_OUTPUT_RULE: [*given, *default]}
     checks = []
     for summarizer in summarizers:
         if not gate:

@@ -9,13 +9,14 @@ from statistics import fmean
 import numpy as np
 
 from sumgate.harness.basics.progress import plural
-from sumgate.harness.gate.findings import MOST_TURNED_NULL, Finding
+from sumgate.harness.gate.findings import CHANCE_FOR_MEANS_AND_NULLS, MOST_TURNED_NULL, Finding
 from sumgate.harness.records.redaction import REDACTED
 from sumgate.harness.records.rules import Comparison, Rule
 from sumgate.harness.records.series import ROUNDING, Series, by_unit, number
 
 ALPHA = 0.05
 FEWEST_DOCUMENTS = 20
+_CLEAR_OF_CHANCE = 2.5**2  # in standard errors, squared
 
 
 @dataclass
@@ -39,6 +40,18 @@ class Paired:
     @cached_property
     def unit_drops(self) -> dict[str, float]:
         return by_unit(self.drops, self.units)
+
+    @cached_property
+    def nulls(self) -> dict[str, float]:
+        """By how much the share of a document's samples that have no value rose."""
+        before, after = self.before.null_shares, self.after.null_shares
+        return {
+            document: after[document] - was for document, was in before.items() if document in after
+        }
+
+    @cached_property
+    def unit_nulls(self) -> dict[str, float]:
+        return by_unit(self.nulls, self.units) if any(self.nulls.values()) else {}
 
     def _mean(self, series: Series) -> float:
         return fmean(
@@ -97,18 +110,26 @@ def margin(drops: list[float]) -> float | None:
     return float(stdtrit(len(drops) - 1, 1 - ALPHA)) * spread / math.sqrt(len(drops))
 
 
-def check_turned_null(paired: Paired) -> Iterator[Finding]:
-    before, after = paired.before, paired.after
-    shared = [document for document in before.results if document in after.results]
-    turned = [
-        document
-        for document in shared
-        if document in before.means and document not in after.means and document not in after.errors
-    ]
-    if len(turned) > MOST_TURNED_NULL * len(shared) + ROUNDING:
-        why = (after.results[turned[0]][0].of(after.score).reason or "it has no value").rstrip(".")
-        count = f"{len(turned):,} of {plural(len(shared), 'document')}"
-        yield Finding("fail", f"{after.score} no longer applies to {count}: {why}.", tuple(turned))
+def check_turned_null(paired: Paired, p: float) -> Iterator[Finding]:
+    """Net of those that gained a value: a summary may have a number one day and not the next."""
+    changes, after = paired.unit_nulls, paired.after
+    if not changes or (net := fmean(changes.values())) <= MOST_TURNED_NULL + ROUNDING:
+        return
+    turned = sorted(
+        (d for d, more in paired.nulls.items() if more > 0), key=lambda d: -paired.nulls[d]
+    )
+    reasons = (row.of(after.score).reason for row in after.results[turned[0]])
+    why = next(filter(None, reasons), "it has no value").rstrip(".")
+    count = f"{len(turned):,} of {plural(len(paired.nulls), 'document')}"
+    some = "some samples of " if any(document in after.means for document in turned) else ""
+    reason = f"{after.score} no longer applies to {some}{count}: {why}."
+    if p <= CHANCE_FOR_MEANS_AND_NULLS or net > 0.5:
+        yield Finding("fail", reason, tuple(turned))
+    else:
+        squares = fmean(change**2 for change in changes.values())
+        needed = max(len(changes) + 1, math.ceil(_CLEAR_OF_CHANCE * squares / net**2))
+        advice = f"That may be chance. About {needed:,} documents would settle it."
+        yield Finding("inconclusive", f"{reason} {advice}", tuple(turned), needed=needed)
 
 
 def check_mean_drop(paired: Paired, rule: Rule, since: str) -> Iterator[Finding]:
@@ -124,7 +145,7 @@ def check_evidence(paired: Paired, found: Comparison, rule: Rule, since: str) ->
     score, limit = paired.after.score, rule.max_drop or 0
     if found.drop > limit + ROUNDING:
         return
-    if found.drop > rule.tolerated_drop + ROUNDING and (found.p or 1) <= ALPHA:
+    if found.drop > rule.tolerated_drop + ROUNDING and (found.p or 1) <= CHANCE_FOR_MEANS_AND_NULLS:
         origin = " (a quarter of max_drop)" if rule.tolerance is None else ""
         reason = (
             f"{score} is {number(found.drop)} worse than {since}, beyond the tolerance of "
@@ -135,12 +156,13 @@ def check_evidence(paired: Paired, found: Comparison, rule: Rule, since: str) ->
     high = found.drop if found.drop_high is None else found.drop_high
     if high > limit + ROUNDING:
         advice = "More documents would hardly settle it, since the drop lies at the limit."
+        needed = None
         if (room := limit - found.drop) > ROUNDING:
-            needed = max(FEWEST_DOCUMENTS, found.documents * ((high - found.drop) / room) ** 2)
-            advice = f"About {math.ceil(needed):,} documents would settle it; there are "
-            advice += f"{found.documents:,}."
+            enough = found.documents * ((high - found.drop) / room) ** 2
+            needed = max(FEWEST_DOCUMENTS, math.ceil(enough))
+            advice = f"About {needed:,} documents would settle it; there are {found.documents:,}."
         reason = f"A drop of {number(high)} in {score} cannot be ruled out (max_drop {limit:g})."
-        yield Finding("inconclusive", f"{reason} {advice}", paired.worst)
+        yield Finding("inconclusive", f"{reason} {advice}", paired.worst, needed=needed)
     elif found.documents < FEWEST_DOCUMENTS and not paired.identical:
         reason = (
             f"A drop of {limit:g} in {score} cannot be ruled out on "
@@ -148,4 +170,4 @@ def check_evidence(paired: Paired, found: Comparison, rule: Rule, since: str) ->
         )
         if found.documents < len(paired.drops):
             reason += " Copies and rearrangements of one text count once."
-        yield Finding("inconclusive", reason, paired.worst)
+        yield Finding("inconclusive", reason, paired.worst, needed=FEWEST_DOCUMENTS)

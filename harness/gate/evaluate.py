@@ -1,23 +1,39 @@
 """The verdict, as a pure function of a run record."""
 
+import math
 from collections.abc import Iterable, Iterator, Mapping
 from statistics import fmean
 
 import numpy as np
 
 from sumgate.harness.basics.progress import plural
-from sumgate.harness.gate.bounds import check_bounds, check_obtained, check_readable
-from sumgate.harness.gate.checks import MEASURED, items_behind, list_checks
+from sumgate.harness.gate.bounds import (
+    bad_outputs_among,
+    check_bounds,
+    check_obtained,
+    check_overflows,
+    check_readable,
+)
+from sumgate.harness.gate.checks import (
+    DEFAULT_BAD_OUTPUTS,
+    MEASURED,
+    compares_with_baseline,
+    items_behind,
+    list_checks,
+)
+from sumgate.harness.gate.concentrated import check_concentrated, is_graded
 from sumgate.harness.gate.drops import Paired, check_evidence, check_mean_drop, check_turned_null
-from sumgate.harness.gate.findings import Finding
-from sumgate.harness.gate.losses import can_collapse, check_collapses, check_required
-from sumgate.harness.records.rules import BY_SEVERITY, Check, Comparison, Outcome
-from sumgate.harness.records.runs import Run, Side, by_document, side_of
+from sumgate.harness.gate.findings import CHANCE_FOR_CONCENTRATED_HARM, Finding
+from sumgate.harness.gate.required import check_required, check_required_in_new
+from sumgate.harness.records.rules import BAD_OUTPUT_RULE, BY_SEVERITY, Check, Comparison, Outcome
+from sumgate.harness.records.runs import Run, Side, side_of
 from sumgate.harness.records.scores import Result
 from sumgate.harness.records.series import BAD_OUTPUT_INFO, Series
+from sumgate.harness.records.summaries import BAD_OUTPUTS
 from sumgate.harness.stats.signflip import sign_flip_p_values
 
 WORST_SHOWN = 3
+_NEVER_SETTLED = " More documents alone would not settle them all."
 
 
 class _Case:
@@ -26,21 +42,27 @@ class _Case:
     def __init__(self, run: Run, check: Check, units: Mapping[str, str]) -> None:
         self.run, self.check, self.rule = run, check, check.rule
         self.side, self._units = side_of(check.rule), units
+        self._is_default = check.rule is DEFAULT_BAD_OUTPUTS
         self.before, self.results = run.sides(check.summarizer, self.side)
         self.series = self._series(self.results)
         self.paired = Paired(self._series(self.before), self.series, units)
         self.since = self.side.against or "the baseline"
         self.compares = self.rule is not None and self.rule.max_drop is not None
-        self.may_collapse = self.rule is not None and can_collapse(self.paired.before)
+        self.is_graded = self.rule is not None and is_graded(self.paired)
         self.anchored = self._against_anchor() if self.rule and self.rule.needs_baseline else None
 
     def _against_anchor(self) -> Paired | None:
         before, after = self.run.sides(self.check.summarizer, Side(anchor=True))
         return Paired(self._series(before), self._series(after), self._units) if before else None
 
+    def _covers(self, tags: tuple[str, ...]) -> bool:
+        if self._is_default:
+            return not any(rule.covers(tags) for rule in self.run.gate.get(BAD_OUTPUT_RULE, ()))
+        return not self.rule or self.rule.covers(tags)
+
     def _series(self, results: Iterable[Result], score: str | None = None) -> Series:
-        score, rule, documents = score or self.check.score, self.rule, self.run.documents
-        covered = (r for r in results if not rule or rule.covers(documents[r.document].tags))
+        score, documents = score or self.check.score, self.run.documents
+        covered = (row for row in results if self._covers(documents[row.document].tags))
         return Series.of(score, self.run.scores.get(score, BAD_OUTPUT_INFO), covered)
 
     @property
@@ -53,7 +75,9 @@ class _Case:
             return None
         return self.paired.comparison(p, self.anchored.least_drop if self.anchored else None)
 
-    def findings(self, comparison: Comparison | None, collapse_checks: int) -> Iterator[Finding]:
+    def findings(
+        self, comparison: Comparison | None, p_nulls: float, chance: float
+    ) -> Iterator[Finding]:
         if self.rule is None and self.check.name != MEASURED:
             required = {
                 d for d, i in self.run.documents.items() if any(f.required for f in i.facts)
@@ -64,7 +88,7 @@ class _Case:
         if self.series.info.paired and not self.before:
             yield Finding("inconclusive", f"No document can be compared with {self.since} yet.")
             return
-        yield from check_obtained(self.series, gated=self.rule is not None)
+        yield from check_obtained(self.series, gated=bool(self.rule) and not self._is_default)
         if self.check.name == MEASURED and not self.series.errors:
             for score in self.run.scores:
                 yield from check_obtained(self._series(self.results, score), gated=False)
@@ -72,9 +96,11 @@ class _Case:
             return
         yield from check_bounds(self.series, self.rule, self.paired.worst)
         yield from check_readable(self.series)
-        yield from check_turned_null(self.paired)
-        if self.may_collapse:
-            yield from check_collapses(self.paired, collapse_checks)
+        yield from check_overflows(self.series) if self._is_default else ()
+        yield from check_turned_null(self.paired, p_nulls)
+        if self.is_graded:
+            tags = {name: info.tags for name, info in self.run.documents.items()}
+            yield from check_concentrated(self.paired, tags, self.rule.max_drop, chance)
         if not self.compares:
             return
         beyond = list(check_mean_drop(self.paired, self.rule, self.since))
@@ -96,14 +122,19 @@ class _Case:
         run, name = self.run, self.check.summarizer
         before, after = run.sides(name, Side() if name in run.pairings else self.side)
         score = items_behind(self.check.score, run.scores)
-        return check_required(by_document(before), by_document(after), score, run.scores[score])
+        yield from check_required(before, after, score, run.scores[score])
+        yield from check_required_in_new(run, name, score)
 
 
-def _p_values(cases: list[_Case], units: Iterable[str]) -> dict[str, float]:
-    tested = [case for case in cases if case.testable]
-    drops = [[case.paired.unit_drops.get(unit, 0) for case in tested] for unit in units]
-    p_values = sign_flip_p_values(np.array(drops, dtype=np.float64))
-    return {case.check.id: float(p) for case, p in zip(tested, p_values, strict=True)}
+def _p_values(cases: list[_Case], units: Iterable[str]) -> dict[tuple[str, str], float]:
+    """Falls in a score and rises in its nulls are one family of tests."""
+    tested = {(c.check.id, "mean"): c.paired.unit_drops for c in cases if c.testable}
+    tested |= {
+        (c.check.id, "nulls"): c.paired.unit_nulls for c in cases if c.rule and c.paired.unit_nulls
+    }
+    changes = [[column.get(unit, 0) for column in tested.values()] for unit in units]
+    p_values = sign_flip_p_values(np.array(changes, dtype=np.float64))
+    return dict(zip(tested, map(float, p_values), strict=True))
 
 
 def _keepers_of_required_items(checks: list[Check], run: Run) -> set[str]:
@@ -130,6 +161,9 @@ def _concluded(case: _Case, findings: list[Finding], comparison: Comparison | No
         outcome, reasons[0] = "fail", f"Inconclusive, which strict mode fails. {reasons[0]}"
     # Every finding gets its worst document shown before any gets its second.
     ranked = [d for at in range(WORST_SHOWN) for f in findings for d in f.documents[at : at + 1]]
+    if outcome != "pass" and not ranked:
+        own = case.series
+        ranked = sorted(own.results, key=lambda name: own.sign * own.means.get(name, 0))
     means, other = case.series.means, "summarizer" if case.side.against else "baseline"
     causes = (found for found in findings if found.outcome == findings[0].outcome)
     short_of = ("bound" if found.held_to == "bound" else other for found in causes)
@@ -145,6 +179,12 @@ def _concluded(case: _Case, findings: list[Finding], comparison: Comparison | No
     )
 
 
+def _ungated_bad_outputs(run: Run) -> list[str]:
+    if run.gate or not any(row.status in BAD_OUTPUTS for row in run.results):
+        return []
+    return [f"There are bad outputs among the summaries: {bad_outputs_among(run.results)}."]
+
+
 def _reason(run: Run, checks: list[Check], verdict: Outcome) -> str:
     if run.stopped and verdict == "error":
         return run.stopped
@@ -155,7 +195,13 @@ def _reason(run: Run, checks: list[Check], verdict: Outcome) -> str:
         return f"{cause} {run.stopped}" if run.stopped else cause
     documents = plural(len(run.documents), "document")
     if not run.gate:
-        return f"Everything was measured on {documents}. The suite has no gate."
+        found = _ungated_bad_outputs(run) or [f"Everything was measured on {documents}."]
+        return f"{found[0]} The suite has no gate."
+    paired = [len(each.baseline.documents) for each in run.pairings.values()]
+    if min(paired, default=math.inf) < len(run.documents) and compares_with_baseline(
+        run.gate, run.scores
+    ):
+        documents = f"the {plural(min(paired), 'document')} compared"
     if partly := sorted(
         {score for score in run.gate for row in run.results if row.of(score).reason}
     ):
@@ -170,16 +216,22 @@ def evaluate(run: Run) -> Run:
     cases = [_Case(run, check, units) for check in listed]
     p_values = _p_values(cases, dict.fromkeys(units.values()))
     keepers = _keepers_of_required_items(listed, run)
-    collapse_checks = sum(case.may_collapse for case in cases)
-    checks = []
+    chance = CHANCE_FOR_CONCENTRATED_HARM / max(1, sum(case.is_graded for case in cases))
+    checks, needed = [], []
     for case in cases:
-        comparison = case.comparison(p_values.get(case.check.id))
+        comparison = case.comparison(p_values.get((case.check.id, "mean")))
         findings = list(case.required_findings()) if case.check.id in keepers else []
-        findings += case.findings(comparison, collapse_checks)
+        findings += case.findings(comparison, p_values.get((case.check.id, "nulls"), 1), chance)
         if run.stopped:
             findings = [found for found in findings if found.outcome == "fail"]
             findings.append(Finding("error", run.stopped))
+        needed += [found.needed for found in findings if found.outcome == "inconclusive"]
         checks.append(_concluded(case, findings, comparison))
     verdict = max((check.outcome for check in checks), key=_severity)
-    update = {"checks": tuple(checks), "verdict": verdict, "reason": _reason(run, checks, verdict)}
+    reason = _reason(run, checks, verdict)
+    if verdict == "inconclusive" and len(needed) > 1:
+        most = 0 if None in needed else max(filter(None, needed))
+        reason += f" About {most:,} documents would settle them all." if most else _NEVER_SETTLED
+    notices = tuple(dict.fromkeys([*_ungated_bad_outputs(run), *run.notices]))
+    update = {"checks": tuple(checks), "verdict": verdict, "reason": reason, "notices": notices}
     return run.model_copy(update=update)

@@ -44,6 +44,16 @@ def require_pairing(pairing: Pairing, where: str, fix: str) -> None:
         )
 
 
+def require_most_compared(pairing: Pairing, where: str, fix: str) -> None:
+    paired = len(pairing.baseline.documents)
+    total = paired + len(pairing.changed) + len(pairing.new)
+    if paired < LEAST_PAIRED_SHARE * total - 1e-9:
+        raise InputError(
+            f"Only {paired:,} of the {plural(total, 'document')} are in {where}, so a verdict "
+            f"would leave out too many ({describe_unpaired(pairing)}). {fix}"
+        )
+
+
 def pairing_notices(pairings: Mapping[str, Pairing]) -> list[str]:
     described = dict.fromkeys(filter(None, map(describe_unpaired, pairings.values())))
     return [f"Documents left out of the comparison: {each}." for each in described]
@@ -88,7 +98,11 @@ def pair_runs(before: Run, after: Run, *, strict: bool = False) -> Run:
         if name not in unknown
     }
     for pairing in pairings.values():
-        require_pairing(pairing, "the first run", "Compare runs of the same documents and facts.")
+        require_pairing(
+            pairing, "the first run", fix := "Compare runs of the same documents and facts."
+        )
+        if needed:
+            require_most_compared(pairing, "the first run", fix)
     notices = pairing_notices(pairings)
     if not needed:
         notices.append("No rule has a max_drop against a baseline, so no drop can fail.")

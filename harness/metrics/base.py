@@ -138,6 +138,7 @@ class Scorer:
     @property
     def infos(self) -> dict[str, ScoreInfo]:
         signed = {"signature": self.signature, "paired": self.is_paired}
+        signed["reasons_may_quote"] = not type(self.metric).__module__.startswith(__package__)
         return {name: self.metric.scores[name].model_copy(update=signed) for name in self.names}
 
 

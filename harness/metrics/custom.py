@@ -8,6 +8,7 @@ from typing import ClassVar, Literal
 
 import numpy as np
 
+from sumgate.harness.basics.concurrency import raise_if_ours
 from sumgate.harness.basics.importing import UserFunction, describe_code
 from sumgate.harness.basics.privacy import describe_exception, storable
 from sumgate.harness.execution.context import Context
@@ -52,7 +53,8 @@ class FunctionMetric(Metric):
         try:
             value = self.function(sample.summary, *([sample.document] if wants_document else []))
             value = await value if inspect.isawaitable(value) else value
-        except (Exception, SystemExit) as error:
+        except BaseException as error:
+            raise_if_ours(error)
             cause = describe_exception(error, (sample.summary, sample.document.text))
             return failed(self.name, f"its function raised {cause}")
         notes = {}

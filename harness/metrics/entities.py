@@ -13,7 +13,7 @@ from sumgate.harness.metrics.names import Name, Names
 from sumgate.harness.models.hub import LocalModel
 from sumgate.harness.models.local.encoders import cannot_read
 from sumgate.harness.models.local.entities import entity_pipeline, recogniser_label
-from sumgate.harness.records.scores import Item, Scored, ScoreInfo
+from sumgate.harness.records.scores import Item, Scored, ScoreInfo, item_id
 from sumgate.harness.text.claims import read_claims
 from sumgate.harness.text.figures import Figures
 from sumgate.harness.text.sentences import bounded_spans
@@ -113,6 +113,12 @@ class Entities(LocalMetric):
                 sample.summary,
                 entity_recall=(lost, had, "the source has no entities"),
                 entity_precision=(invented, has, "the summary has no entities"),
+            )
+            # A baseline keeps these ids, and a plain hash of a short name would betray it.
+            secret = sample.document.secret
+            result.items["entity_recall"] = tuple(
+                item.model_copy(update={"id": item_id(secret + item.text)})
+                for item in result.items["entity_recall"]
             )
             if is_blank(summary):
                 recall = result.reasons.get("entity_recall", 0)

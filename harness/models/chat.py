@@ -18,7 +18,7 @@ from sumgate.harness.text.tokens import estimate_tokens
 from sumgate.harness.text.words import is_blank
 
 ASSUMED_CONTEXT = 8192
-_THINK_TAG = re.compile(r"</?think(?:ing)?>")
+_THINK_TAG = re.compile(r"</?(?:think(?:ing)?|reasoning|thought)>")
 _NOTES: dict[Status, str] = {
     "empty": "the model wrote nothing",
     "refused": "the model refused, or a content filter stopped it",

@@ -7,6 +7,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from sumgate.harness.basics.errors import CallError, InputError, MeasurementError
+from sumgate.harness.basics.privacy import without_keys
 from sumgate.harness.execution.budget import BudgetSpentError, Spend
 from sumgate.harness.execution.runtime import Runtime, WorkerLostError
 from sumgate.harness.models.chat import ChatModel, Reply, Request, read_reply
@@ -23,12 +24,14 @@ from sumgate.harness.models.reply_limits import ReplyLimit, reply_limit
 from sumgate.harness.models.settings import ModelSettings
 from sumgate.harness.models.throttle import Throttle
 from sumgate.harness.records.summaries import Call
+from sumgate.harness.text.tokens import fewest_tokens
 
 FIRST_BACKOFF_SECONDS = 0.5
 _LONGEST_BACKOFF_SECONDS = 20
 _LONGEST_RETRY_AFTER_SECONDS = 300
 _GIVE_UPS_IN_A_ROW = 20
 _KEPT_OPENING_TOKENS = 5
+_SURE_SHARE, _SLACK_TOKENS = 0.99, 50
 
 
 class _TryAgainError(Exception):
@@ -38,7 +41,7 @@ class _TryAgainError(Exception):
 
 
 class _AdaptedError(Exception):
-    """The server rejected a setting, and the request will go again without it."""
+    """The request will go again, without a rejected setting or with more room for the reply."""
 
 
 class _LimitTooLargeError(Exception):
@@ -63,7 +66,9 @@ class HostedChat(ChatModel):
             )
         self._wire = wire_of(settings)
         address = urlsplit(self._wire.address)
-        self._where = f"{settings.name} at {address.netloc.rpartition('@')[2]}{address.path}"
+        place = without_keys(address.netloc.rpartition("@")[2] + address.path)
+        self._where = f"{settings.name} at {place}"
+        self._needs_room = False
         self._throttle = Throttle(settings.concurrency)
         self._has_answered = False
         self._give_ups = 0
@@ -116,7 +121,8 @@ class HostedChat(ChatModel):
         )
 
     async def _attempt(self, request: Request, *, send_limit: bool) -> Reply:
-        ledger, limit, most = self.runtime.ledger, reply_limit(self, request), Spend(calls=1)
+        ledger, most = self.runtime.ledger, Spend(calls=1)
+        limit = reply_limit(self, request, roomy=self._needs_room)
         if limit.tokens and (ledger.budget.tokens, ledger.budget.cost) != (None, None):
             prompt = self.prompt_tokens(request)
             most.tokens = prompt + limit.tokens
@@ -129,7 +135,7 @@ class HostedChat(ChatModel):
             answer = await self._post(request, sent)
             if isinstance(answer, Rejection):
                 if answer.kind == "truncated":  # it wrote up to the limit, so the charge stands
-                    self._raise_if_cut_for_budget(limit)
+                    self._raise_if_cut_by_us(request, limit, limit.tokens)
                 else:
                     charge.tokens, charge.cost = 0, 0
                 if limit.tokens and blames_reply_limit(answer.body):
@@ -150,15 +156,21 @@ class HostedChat(ChatModel):
                 charge.tokens, charge.cost = sum(counts), call.cost or 0
         self._throttle.succeeded()
         reply = read_reply(answer.text, answer.finish, request, call)
-        if reply.status == "truncated":
-            self._raise_if_cut_for_budget(limit)
+        if answer.note and answer.finish == reply.status:
+            reply = reply.model_copy(update={"note": answer.note})
+        elif reply.status == "truncated":
+            self._raise_if_cut_by_us(request, limit, call.completion_tokens)
         note = self._sign_of_overflow(request, reply, call.prompt_tokens)
         return reply.model_copy(update={"status": "overflow", "note": note}) if note else reply
 
-    def _raise_if_cut_for_budget(self, limit: ReplyLimit) -> None:
+    def _raise_if_cut_by_us(self, request: Request, limit: ReplyLimit, written: int | None) -> None:
         """A reply that was cut only to keep the budget says nothing about the model."""
         if unit := limit.lowered_for:
             raise BudgetSpentError(unit, getattr(self.runtime.ledger.budget, unit))
+        roomy = reply_limit(self, request, roomy=True).tokens or 0
+        if limit.tokens and limit.tokens < roomy and (written or roomy) >= 0.9 * limit.tokens:
+            self._needs_room = True  # so that later requests are not paid for twice
+            raise _AdaptedError
 
     async def _post(self, request: Request, sent: dict[str, Any]) -> Answer | Rejection:
         try:
@@ -177,10 +189,14 @@ class HostedChat(ChatModel):
         context = self.settings.context
         if read is not None and read < request.words:
             return f"the server cut the prompt: it read {read:,} tokens of {request.words:,} words"
+        # Where the two are equal, the server counts words in place of tokens.
+        if read is not None and read != request.words:
+            least = sum(map(fewest_tokens, request.texts))
+            if read < _SURE_SHARE * least - _SLACK_TOKENS:
+                return f"the server cut the prompt: it read {read:,} tokens of {least:,} or more"
         if context and (read or 0) >= context:
             return f"the prompt has {read:,} tokens; the context is {context:,}"
-        # Ollama keeps half a context of a prompt that does not fit. Counting words misses that
-        # in a script without spaces.
+        # Ollama keeps half a context of a prompt that does not fit.
         halved = context and read and abs(read - context // 2) <= _KEPT_OPENING_TOKENS
         if halved and self.prompt_tokens(request) >= self.context:
             return f"the server cut the prompt to half of the context of {context:,} tokens"

@@ -68,7 +68,9 @@ def _file_hash(path: Path, size: int, modified: int) -> str:
 def version_of(model: str, revision: str | None = None) -> str:
     """A hub model's commit, or a hash of a folder's files. The copy on disk is preferred."""
     if Path(model).is_dir():
-        files = sorted(path for path in Path(model).rglob("*") if path.is_file())
+        # Download tools keep dates and locks in hidden folders, such as .cache and .git.
+        inside = (path.relative_to(model) for path in Path(model).rglob("*") if path.is_file())
+        files = [model / f for f in sorted(inside) if not any(p[0] == "." for p in f.parts)]
         return digest([_file_hash(f, f.stat().st_size, f.stat().st_mtime_ns) for f in files])
     with _reporting(model):
         from huggingface_hub import hf_hub_download, try_to_load_from_cache

@@ -1,9 +1,13 @@
 """What a call costs."""
 
 from functools import lru_cache
+from ipaddress import ip_address
+from urllib.parse import urlsplit
 
 from sumgate.harness.models.providers.base import wire_of
 from sumgate.harness.models.settings import ModelSettings
+
+_PRIVATE_DOMAINS = (".localhost", ".local", ".internal", ".lan", ".home.arpa", ".svc")
 
 
 @lru_cache(maxsize=4096)
@@ -25,12 +29,23 @@ def _listed_cost(
         return None
 
 
+@lru_cache
+def _is_private(url: str) -> bool:
+    host = urlsplit(url).hostname or ""
+    try:
+        return not ip_address(host).is_global
+    except ValueError:
+        return "." not in host or host.endswith(_PRIVATE_DOMAINS)
+
+
 def cost_of(settings: ModelSettings, prompt_tokens: int, completion_tokens: int) -> float | None:
     """In US dollars, by the suite's `price` or else the table that ships with genai-prices."""
     if price := settings.price:
         return (prompt_tokens * price.input + completion_tokens * price.output) / 1e6
     if not settings.provider.hosted:
         return 0
+    if settings.base_url and _is_private(settings.base_url):
+        return None  # whatever its name, this may be the user's own copy of the model
     provider = wire_of(settings).price_list
     return _listed_cost(
         settings.model, provider, settings.base_url, prompt_tokens, completion_tokens

@@ -6,6 +6,7 @@ from sumgate.harness.models.chat import ChatModel, Request
 from sumgate.harness.models.prices import cost_of
 
 _LONGEST_REPLY_UNDER_BUDGET = 16_384
+_LONGEST_REPLY_WITH_THINKING = 32_768
 _ROOM_FOR_REASONING = 4
 
 
@@ -15,13 +16,18 @@ class ReplyLimit(NamedTuple):
     """The unit of the budget that made it lower than it should be."""
 
 
-def reply_limit(model: ChatModel, request: Request) -> ReplyLimit:
-    """Under a budget every reply needs a limit, or a single call could pass it."""
+def reply_limit(model: ChatModel, request: Request, *, roomy: bool = False) -> ReplyLimit:
+    """Under a budget every reply needs a limit, or a single call could pass it.
+
+    A call holds back all that its limit could cost, so only a model that needs it gets much room.
+    """
     settings, ledger = model.settings, model.runtime.ledger
     if settings.reply_limit or (ledger.budget.tokens is None and ledger.budget.cost is None):
         return ReplyLimit(settings.reply_limit)
     prompt, lowered_for = model.prompt_tokens(request), None
     limit = min(_LONGEST_REPLY_UNDER_BUDGET, _ROOM_FOR_REASONING * request.reply_tokens)
+    if roomy:
+        limit = _LONGEST_REPLY_WITH_THINKING
     if settings.context:
         limit = min(limit, max(settings.context - prompt, settings.context // 8, 1))
     while limit > 1:

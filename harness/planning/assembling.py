@@ -90,8 +90,9 @@ async def plan_suite(suite: LoadedSuite, chosen: Chosen, estimate: Estimator) ->
             work = Workload(name, summarizer, documents, suite.samples, earlier, judged)
             spent, expected[name] = await estimate(work, runtime)
             spending.append(spent)
-        facts = chosen.baseline.derived_facts if chosen.baseline else {}
-        spending += await estimate_judging(suite, documents, expected, pairings, facts, runtime)
+        spending += await estimate_judging(
+            suite, documents, expected, pairings, chosen.baseline, runtime
+        )
     notices = pairing_notices(pairings)
     compares = any(rule.max_drop is not None for rules in suite.gate.values() for rule in rules)
     if compares and (missing := [name for name in suite.summarizers if name not in pairings]):

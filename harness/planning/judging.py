@@ -8,7 +8,8 @@ from sumgate.harness.metrics.base import Sample, Scorer
 from sumgate.harness.models.settings import ModelSettings
 from sumgate.harness.planning.records import Spending
 from sumgate.harness.planning.stand_in import Expected, StandIn
-from sumgate.harness.records.documents import Document, Fact
+from sumgate.harness.records.baselines import Baseline
+from sumgate.harness.records.documents import Document
 from sumgate.harness.records.runs import Pairing, Side, Snapshot
 from sumgate.harness.runner.comparing import sides_for
 from sumgate.harness.runner.preparing import derive_facts, judge_of_facts
@@ -26,7 +27,7 @@ def chat_judged(suite: LoadedSuite) -> Iterator[tuple[Scorer, ModelSettings]]:
 async def _with_likely_facts(
     suite: LoadedSuite,
     documents: Sequence[Document],
-    accepted: Mapping[str, tuple[Fact, ...]],
+    baseline: Baseline | None,
     runtime: Runtime,
 ) -> tuple[list[Document], list[Spending]]:
     if not (judge := judge_of_facts(suite.scorers)):
@@ -34,7 +35,7 @@ async def _with_likely_facts(
     model = judge.chat and StandIn.install(judge.chat, runtime)
     prepared, derived, unfit = [], False, []
     for document in documents:
-        facts = document.facts or accepted.get(document.facts_origin)
+        facts = document.facts or (baseline.facts_of(document) if baseline else None)
         try:
             if facts is None:
                 derived, facts = True, await derive_facts(document, judge, runtime)
@@ -87,13 +88,13 @@ async def estimate_judging(
     documents: Sequence[Document],
     expected: Mapping[str, Sequence[Expected]],
     pairings: Mapping[str, Pairing],
-    accepted_facts: Mapping[str, tuple[Fact, ...]],
+    baseline: Baseline | None,
     runtime: Runtime,
 ) -> list[Spending]:
     """`expected` has each summarizer's summaries. Those in `pairings` may be scored again."""
     if not (scorers := list(chat_judged(suite))):
         return []
-    documents, found = await _with_likely_facts(suite, documents, accepted_facts, runtime)
+    documents, found = await _with_likely_facts(suite, documents, baseline, runtime)
     by_id = {document.id: document for document in documents}
     for scorer, settings in scorers:
         model, unfit = StandIn.install(settings, runtime), dict[str, None]()

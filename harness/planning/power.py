@@ -11,7 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sumgate.harness.gate.checks import list_checks
-from sumgate.harness.gate.drops import ALPHA, FEWEST_DOCUMENTS, Paired
+from sumgate.harness.gate.drops import FEWEST_DOCUMENTS, Paired
+from sumgate.harness.gate.findings import CHANCE_FOR_MEANS_AND_NULLS
 from sumgate.harness.planning.noise import Noise, noise_against, noise_since_baseline
 from sumgate.harness.planning.records import RulePower
 from sumgate.harness.records.rules import Check, Rule
@@ -71,13 +72,14 @@ def _alpha_for_each(noises: Sequence[Noise]) -> float:
     from scipy.special import ndtr
 
     if len(noises) < 2:
-        return ALPHA
+        return CHANCE_FOR_MEANS_AND_NULLS
     documents = sorted({name for noise in noises for name in noise.pattern})
     patterns = np.array([[noise.pattern.get(name, 0.0) for noise in noises] for name in documents])
     sizes = np.linalg.norm(patterns, axis=0)
     factor = np.linalg.qr(patterns / np.where(sizes, sizes, 1), mode="r")
     draws = np.random.default_rng(0).standard_normal((_DRAWS, len(factor))) @ factor
-    return min(ALPHA, float(ndtr(-np.quantile(draws.max(axis=1), 1 - ALPHA))))
+    critical = np.quantile(draws.max(axis=1), 1 - CHANCE_FOR_MEANS_AND_NULLS)
+    return min(CHANCE_FOR_MEANS_AND_NULLS, float(ndtr(-critical)))
 
 
 def _fewest(low: int, high: int, enough: Callable[[int], bool]) -> int | None:

@@ -60,3 +60,8 @@ class Document(Record):
     def facts_origin(self) -> str:
         """Covers what its facts are derived from, if it has none."""
         return digest(self.text, self.reference)
+
+    @property
+    def secret(self) -> str:
+        """Known only to those who have the text. It is never stored."""
+        return digest("secret", self.text)

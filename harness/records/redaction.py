@@ -1,22 +1,39 @@
-"""A run without its documents' titles, summaries and items."""
+"""A run without its documents' titles, prompts, summaries and items."""
 
 import re
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
 
+from sumgate.harness.records.masking import safe_settings
 from sumgate.harness.records.runs import DocumentInfo, Match, MeasuredPair, Pairing, Run, Snapshot
-from sumgate.harness.records.scores import Item, Measurement, Result, ScoreInfo, item_id
+from sumgate.harness.records.scores import (
+    ENGLISH_ONLY,
+    Item,
+    Measurement,
+    Result,
+    ScoreInfo,
+    item_id,
+)
+from sumgate.harness.records.summaries import Step
 
 REDACTED = "[redacted]"
 # What a server or a user's code says of an error may quote a few words, so only its kind stays.
 _FOREIGN_MESSAGE = re.compile(
     r"(raised \w+|it reported|exited with -?\d+|HTTP \d+|\w+Error): .*", re.DOTALL
 )
+_KIND = re.compile(
+    r"(?:(?:the|its) (?:function|command) |it )?(?:raised \w+|exited with -?\d+)|HTTP \d+"
+    r"|it reported|^\w+Error(?=:|$)|took longer than [\d.]+ s|no reply within [\d.]+ s"
+    r"|^the run stopped before it$|^there is no summary$"
+)
+_LABEL = re.compile(r"\w+ order")
 
 
-def _message(text: str) -> str:
-    return _FOREIGN_MESSAGE.sub(r"\1", text)
+def safe_reason(reason: str, info: ScoreInfo | None) -> str:
+    if info and not info.reasons_may_quote:
+        return reason
+    return f"its metric {ENGLISH_ONLY if ENGLISH_ONLY in reason else 'gave no value'}"
 
 
 class _Redactor:
@@ -25,6 +42,22 @@ class _Redactor:
     def __init__(self, run: Run) -> None:
         self._scores = run.scores
         self._numbers: dict[tuple[str, str], dict[str, int]] = defaultdict(dict)
+        self._replaced: dict[str, str] = {}
+
+    def _instead(self, original: str, safe: str) -> str:
+        self._replaced[original.rstrip(".")] = safe
+        return safe
+
+    def _kind(self, note: str) -> str:
+        found = _KIND.search(note)
+        return self._instead(note, found[0] if found else REDACTED)
+
+    def sentence(self, text: str) -> str:
+        """One of the gate's, which may end in a note that was met among the results."""
+        quoted = (each for each in self._replaced if each and f": {each}" in text)
+        for original in sorted(quoted, key=len, reverse=True):
+            text = text.replace(f": {original}", f": {self._replaced[original]}")
+        return _FOREIGN_MESSAGE.sub(r"\1", text)
 
     def _item(self, item: Item, document: str, score: str) -> Item:
         numbers = self._numbers[document, score]
@@ -37,7 +70,9 @@ class _Redactor:
         return {
             score: replace(
                 each,
-                error=each.error and _message(each.error),
+                error=each.error and self._kind(each.error),
+                reason=each.reason
+                and self._instead(each.reason, safe_reason(each.reason, self._scores.get(score))),
                 note=None,
                 items=tuple(self._item(item, document, score) for item in each.items),
             )
@@ -45,19 +80,11 @@ class _Redactor:
         }
 
     def _result(self, result: Result) -> Result:
-        steps = tuple(
-            step.model_copy(
-                update={"text": ""}
-                # Only the bundled kinds' details are known to hold nothing but numbers.
-                | ({} if step.stage in ("cluster", "path") else {"details": {}, "label": ""})
-            )
-            for step in result.steps
-        )
         return result.model_copy(
             update={
                 "summary": REDACTED if result.summary else "",
-                "steps": steps,
-                "note": result.note and _message(result.note),
+                "steps": tuple(map(_step, result.steps)),
+                "note": result.note and self._kind(result.note),
                 "measurements": self._measurements(result.measurements, result.document),
             }
         )
@@ -66,7 +93,9 @@ class _Redactor:
         return tuple(map(self._result, results))
 
     def _snapshot(self, snapshot: Snapshot) -> Snapshot:
-        return snapshot.model_copy(update={"results": self.results(snapshot.results)})
+        settings = safe_settings(snapshot.settings, redact=True)
+        update = {"results": self.results(snapshot.results), "settings": settings}
+        return snapshot.model_copy(update=update)
 
     def pairing(self, pairing: Pairing) -> Pairing:
         anchor = pairing.anchor and self._snapshot(pairing.anchor)
@@ -82,27 +111,41 @@ class _Redactor:
         return match.model_copy(update={"pairs": tuple(map(self._pair, match.pairs))})
 
 
+def _step(step: Step) -> Step:
+    details = safe_settings(step.details, redact=True) if step.stage in ("cluster", "path") else {}
+    label = step.label if _LABEL.fullmatch(step.label) and details else ""
+    call = step.call and step.call.model_copy(
+        update={"sent": safe_settings(step.call.sent, redact=True)}
+    )
+    return step.model_copy(update={"text": "", "details": details, "label": label, "call": call})
+
+
 def _document(info: DocumentInfo) -> DocumentInfo:
     facts = (f.model_copy(update={"text": f"[fact {n}]"}) for n, f in enumerate(info.facts, 1))
     return info.model_copy(update={"title": None, "facts": tuple(facts)})
 
 
 def redacted(run: Run) -> Run:
-    """Ids, tags, settings, scores and the verdict stay. Items are numbered."""
+    """Ids, tags, names, scores and the verdict stay. Items are numbered."""
     redactor = _Redactor(run)
+    measured = {
+        "results": redactor.results(run.results),
+        "pairings": {name: redactor.pairing(each) for name, each in run.pairings.items()},
+        "matches": tuple(map(redactor.match, run.matches)),
+    }
+    said = redactor.sentence
     return run.model_copy(
         update={
+            **measured,
             "redacted": True,
-            "reason": _message(run.reason),
-            "stopped": run.stopped and _message(run.stopped),
-            "notices": tuple(map(_message, run.notices)),
+            "reason": said(run.reason),
+            "stopped": run.stopped and said(run.stopped),
+            "notices": tuple(map(said, run.notices)),
             "checks": tuple(
-                check.model_copy(update={"reasons": tuple(map(_message, check.reasons))})
+                check.model_copy(update={"reasons": tuple(map(said, check.reasons))})
                 for check in run.checks
             ),
+            "summarizers": {n: safe_settings(s, redact=True) for n, s in run.summarizers.items()},
             "documents": {name: _document(info) for name, info in run.documents.items()},
-            "results": redactor.results(run.results),
-            "pairings": {name: redactor.pairing(each) for name, each in run.pairings.items()},
-            "matches": tuple(map(redactor.match, run.matches)),
         }
     )

@@ -69,6 +69,8 @@ class ScoreInfo(Record):
     is_expense: bool = False
     """Whether it tells what a summary takes, and not how good it is."""
     paired: bool = False
+    reasons_may_quote: bool = True
+    """False for the bundled scores, whose reasons for a null are fixed words."""
     signature: str = ""
     """The settings and model versions that made it. Values compare only if these are equal."""
 

@@ -79,6 +79,15 @@ class Series:
     def means(self) -> dict[str, float]:
         return {document: fmean(values) for document, values in self.values.items()}
 
+    @cached_property
+    def null_shares(self) -> dict[str, float]:
+        """Of each document's samples, those to which the score does not apply."""
+        return {
+            document: 1 - len(self.values.get(document, ())) / len(rows)
+            for document, rows in self.results.items()
+            if document not in self.errors
+        }
+
     def extreme(self, *, high: bool) -> dict[str, float] | None:
         """The document means if every missing row had the highest, or lowest, possible score.
 

@@ -5,7 +5,7 @@ from itertools import compress
 
 from sumgate.harness.basics.errors import InputError
 from sumgate.harness.basics.progress import some_of
-from sumgate.harness.gate.pairing import pair, require_pairing
+from sumgate.harness.gate.pairing import pair, require_most_compared, require_pairing
 from sumgate.harness.records.documents import Document
 from sumgate.harness.records.rules import Rule
 from sumgate.harness.records.runs import (
@@ -46,7 +46,8 @@ def pair_with_baseline(
         return pairings
     accept = suite.accept_command + (' --reason "..."' if from_git else "")
     missing = [name for name in suite.summarizers if name not in pairings]
-    if missing and suite.needs_baseline:
+    has_required = any(fact.required for document in documents for fact in document.facts)
+    if missing and (suite.needs_baseline or (baseline and suite.gate and has_required)):
         if baseline is None:
             raise InputError(
                 f"The gate needs a baseline, and there is no {chosen.where}. "
@@ -59,6 +60,8 @@ def pair_with_baseline(
     for pairing in pairings.values():
         fix = f"Restore the documents, or record a new baseline with `{accept}`."
         require_pairing(pairing, chosen.where, fix)
+        if suite.needs_baseline:
+            require_most_compared(pairing, chosen.where, f"Add them with `{accept} --only-new`.")
     return pairings
 
 

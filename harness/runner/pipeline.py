@@ -89,7 +89,11 @@ async def run_suite(suite: LoadedSuite, chosen: Chosen, options: RunOptions) -> 
             run = run.model_copy(update={"stopped": str(error), "results": results, "pairings": {}})
         if summarizing.reused or options.resume:
             origin = "the last run" if runtime.resumed else "the cache"
-            say(f"Reused {summarizing.reused:,} of {len(run.results):,} summaries from {origin}.")
+            share = f"{summarizing.reused:,} of {len(run.results):,}"
+            reused = f"Reused {share} summaries from {origin}."
+            say(reused)
+            if options.resume and summarizing.reused:
+                run = run.model_copy(update={"notices": (*run.notices, reused)})
         run = evaluate(run)
         return run if run.stopped else await traced(run, suite, judged, options.trace_all, runtime)
 

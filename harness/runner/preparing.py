@@ -1,6 +1,6 @@
 """Gives every document its facts, and every fact its place."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from sumgate.harness.basics.concurrency import map_concurrently
@@ -45,7 +45,7 @@ async def derive_facts(document: Document, judge: Judge, runtime: Runtime) -> tu
 async def with_facts(
     documents: Sequence[Document],
     judge: Judge,
-    accepted: Mapping[str, tuple[Fact, ...]],
+    baseline: Baseline | None,
     runtime: Runtime,
 ) -> list[Prepared]:
     """Facts that the baseline holds are used as they are, so that both sides meet the same."""
@@ -53,8 +53,9 @@ async def with_facts(
     async def facts_of(document: Document, origin: str) -> tuple[Fact, ...]:
         if document.facts and all(fact.position is not None for fact in document.facts):
             return document.facts
-        if not document.facts and origin in accepted:
-            return accepted[origin]
+        accepted = baseline.facts_of(document) if baseline and not document.facts else None
+        if accepted is not None:
+            return accepted
         given = [fact.model_dump() for fact in document.facts]
         key, fixed = (origin, given or judge.facts_signature), bool(given) or judge.fixed
         if found := runtime.cache.get(_Facts, key, fixed=fixed):
@@ -83,7 +84,6 @@ async def prepare_for(
     """The documents as the suite's scores will see them, and what a run records of each."""
     prepared = [Prepared(document) for document in documents]
     if judge := judge_of_facts(suite.scorers):
-        accepted = baseline.derived_facts if baseline else {}
-        prepared = await with_facts(documents, judge, accepted, runtime)
+        prepared = await with_facts(documents, judge, baseline, runtime)
     infos = {each.document.id: DocumentInfo.of(*each) for each in prepared}
     return [each.document for each in prepared], infos

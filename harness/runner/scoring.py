@@ -6,7 +6,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from sumgate.harness.basics.concurrency import map_concurrently
+from sumgate.harness.basics.concurrency import map_concurrently, raise_if_ours
 from sumgate.harness.basics.errors import CallError, SumgateError
 from sumgate.harness.basics.privacy import describe_exception
 from sumgate.harness.basics.progress import progress
@@ -52,7 +52,8 @@ async def score_batch(metric: AnyMetric, tasks: list[Task], runtime: Runtime) ->
         cause = str(error)
     except SumgateError:
         raise
-    except Exception as error:  # a third party's metric may raise anything
+    except BaseException as error:  # a third party's metric may raise anything
+        raise_if_ours(error)
         texts = [text for task in tasks for s in task for text in (s.summary, s.document.text)]
         cause = f"it raised {describe_exception(error, texts)}"
         if isinstance(error, ValidationError):  # its message shows the input, cut in the middle

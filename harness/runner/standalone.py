@@ -29,7 +29,7 @@ async def score_rows(
     documents = [document for document, _ in rows]
     async with Runtime(models=models) as runtime:
         if judge := judge_of_facts(scorers):
-            documents = [p.document for p in await with_facts(documents, judge, {}, runtime)]
+            documents = [p.document for p in await with_facts(documents, judge, None, runtime)]
         samples = [Sample(d, summary) for d, (_, summary) in zip(documents, rows, strict=True)]
         parts = [await measure(scorer, samples, runtime) for scorer in scorers]
     return [

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 
-from sumgate.harness.basics.concurrency import map_concurrently
+from sumgate.harness.basics.concurrency import map_concurrently, raise_if_ours
 from sumgate.harness.basics.errors import CallError, SumgateError
 from sumgate.harness.basics.importing import describe_code
 from sumgate.harness.basics.privacy import describe_exception, storable
@@ -15,6 +15,7 @@ from sumgate.harness.records.documents import Document
 from sumgate.harness.records.scores import Result
 from sumgate.harness.records.summaries import Summary, Usage
 from sumgate.harness.summarizing.base import Job, Summarizer
+from sumgate.harness.text.refusals import REFUSED_IN_WORDS, is_refusal
 from sumgate.harness.text.words import is_blank
 
 
@@ -54,12 +55,15 @@ async def make_summary(summarizer: Summarizer, document: Document, job: Job) -> 
         return Made(summary=Summary(text="", status="error", note=str(error)))
     except SumgateError:
         raise
-    except Exception as error:  # a third party's summarizer may raise anything
+    except BaseException as error:  # a third party's summarizer may raise anything
+        raise_if_ours(error)
         note = describe_exception(error, [document.text])
         return Made(summary=Summary(text="", status="error", note=note))
     update = {"text": storable(summary.text).strip(), "steps": summary.steps or tuple(job.steps)}
     if summary.status == "ok" and is_blank(summary.text):
         update |= {"status": "empty", "note": "the summary has no words"}
+    elif summary.status == "ok" and is_refusal(summary.text, document.text):
+        update |= {"status": "refused", "note": REFUSED_IN_WORDS}
     summary = summary.model_copy(update=update)
     return Made(summary=summary, usage=_usage(summary, job, summarizer.reports_calls))
 

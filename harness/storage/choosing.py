@@ -1,6 +1,7 @@
 """Finds the baseline that a run is held to: the file, or its version in git."""
 
 import os
+import re
 import subprocess
 from contextlib import suppress
 from pathlib import Path
@@ -21,7 +22,16 @@ class Chosen(NamedTuple):
 
 
 def read_baseline(path: Path) -> Baseline | None:
-    return parse_baseline(read_bytes(path), str(path)) if path.exists() else None
+    if not path.exists():
+        return None
+    content = read_bytes(path)
+    # Even one that was cut short or merged badly has this line. An empty file has nothing to lose.
+    if content.strip() and not re.search(_CHECKSUM.encode(), content):
+        raise InputError(
+            f"{path} is not a sumgate baseline, so it was left as it is. Move it, or set "
+            "`baseline:` in the suite to another path."
+        )
+    return parse_baseline(content, str(path))
 
 
 def _git(folder: Path, *arguments: str) -> subprocess.CompletedProcess[bytes]:
@@ -76,6 +86,11 @@ def _read_from_git(path: Path, ref: str) -> Baseline | None:
 
 def choose_baseline(path: Path, ref: str | None) -> Chosen:
     """With `ref`, the file counts only if it records a new reason, or is the project's first."""
+    if ref is not None and not ref.strip():
+        raise InputError(
+            "--baseline-ref is empty, as when its variable is not set. Name a branch, such as "
+            "origin/main, or leave the option out."
+        )
     own = read_baseline(path)
     if ref is None:
         return Chosen(own, str(path))

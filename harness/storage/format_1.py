@@ -8,6 +8,7 @@ from datetime import datetime
 from typing import Any
 
 from sumgate.harness.basics.record import digest
+from sumgate.harness.records.masking import safe_settings
 from sumgate.harness.records.scores import item_id
 
 Data = dict[str, Any]
@@ -24,7 +25,7 @@ _SCORES: dict[str, Data] = {
     **{n: {"is_expense": True} for n in ("words", "compression", "latency", "tokens", "cost")},
 }
 _SCORE = {"item": "item", "fault": "unmet", "expected": False, "of_facts": False}
-_SCORE |= {"part_of": None, "is_expense": False, "paired": False}
+_SCORE |= {"part_of": None, "is_expense": False, "paired": False, "reasons_may_quote": True}
 _STRAIGHT = str.maketrans("“”„‘’", '"""\'\'')
 
 
@@ -104,7 +105,8 @@ def _results(old: list[Data], documents: Data) -> list[Data]:
 
 def _snapshot(old: Data, documents: Data) -> Data:
     hashes = {name: _hashes(each) for name, each in old["documents"].items()}
-    return old | {"documents": hashes, "results": _results(old["results"], documents)}
+    results, settings = _results(old["results"], documents), safe_settings(old["settings"])
+    return old | {"documents": hashes, "results": results, "settings": settings}
 
 
 def _check(old: Data) -> Data:
@@ -127,6 +129,7 @@ def upgrade_run(old: Data) -> Data:
         "id": f"{created:%Y%m%d-%H%M%S-%f}"[:-3] + f"-{digest(old['created'], old['checks'])[:6]}",
         "checks": list(map(_check, old["checks"])),
         "scores": {n: _SCORE | _SCORES.get(n, {}) | info for n, info in old["scores"].items()},
+        "summarizers": {n: safe_settings(each) for n, each in old["summarizers"].items()},
         "documents": {
             n: info | {"hashes": _hashes(info["hashes"])} for n, info in documents.items()
         },
@@ -143,6 +146,7 @@ def upgrade_baseline(old: Data) -> Data:
     return {
         "format": 2,
         "checksum": old["checksum"],
+        "owner": None,
         "reasons": old.get("reasons", []),
         "derived_facts": {
             origin: [{"required": False, "position": None} | fact for fact in facts]

@@ -166,6 +166,7 @@ class Score(_Closed):
     part_of: str | None
     is_expense: bool
     paired: bool
+    reasons_may_quote: bool
     signature: str
 
 
@@ -238,11 +239,17 @@ class Acceptance(_Closed):
     at: str
 
 
+class Owner(_Closed):
+    suite: str
+    file: str
+
+
 class Baseline(_Closed):
     format: Literal[2]
     checksum: str
+    owner: Owner | None
     reasons: list[Acceptance]
-    derived_facts: dict[str, list[Fact]]
+    derived_facts: dict[str, str | list[Fact]]
     summarizers: dict[str, Snapshot]
     anchors: dict[str, Snapshot]
 

@@ -8,7 +8,7 @@ from sumgate.harness.basics.errors import InputError
 from sumgate.harness.basics.files import write_atomically
 from sumgate.harness.records.redaction import redacted
 from sumgate.harness.records.runs import Run
-from sumgate.harness.storage.json_files import read_run, write_run
+from sumgate.harness.storage.json_files import read_run, run_bytes
 
 MOST_RUNS = 20
 MOST_BYTES = 500_000_000
@@ -24,21 +24,19 @@ def _path(run: Run, folder: Path) -> Path:
     return folder / "history" / f"{run.id}{'.redacted' * run.redacted}.json"
 
 
-def _redact_all(folder: Path) -> None:
+def redact_history(folder: Path) -> None:
     for path in history_of(folder):
         if ".redacted" not in path.suffixes:
             with suppress(InputError):  # one that cannot be read cannot be kept either
                 earlier = redacted(read_run(path))
-                write_run(earlier, _path(earlier, folder))
+                write_atomically(_path(earlier, folder), run_bytes(earlier))
             path.unlink(missing_ok=True)
 
 
 def add_to_history(run: Run, record: bytes, folder: Path) -> None:
-    """`record` is the run as stored. A redacted run redacts the others."""
+    """`record` is the run as stored."""
     path = _path(run, folder)
     write_atomically(path, record)
-    if run.redacted:
-        _redact_all(folder)
     size = 0
     for age, older in enumerate(reversed(history_of(folder))):
         with suppress(FileNotFoundError):  # another run is tidying too

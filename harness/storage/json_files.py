@@ -113,7 +113,5 @@ def read_run(path: Path) -> Run:
     return run
 
 
-def write_run(run: Run, path: Path) -> bytes:
-    """Returns what it wrote."""
-    write_atomically(path, record := to_json(stored_run(run)) + b"\n")
-    return record
+def run_bytes(run: Run) -> bytes:
+    return to_json(stored_run(run)) + b"\n"

@@ -14,6 +14,7 @@ from sumgate.harness.gate.checks import compares_with_baseline
 from sumgate.harness.judges.base import Judge
 from sumgate.harness.metrics.base import Scorer
 from sumgate.harness.records.documents import Document
+from sumgate.harness.records.masking import safe_settings
 from sumgate.harness.records.rules import Rule
 from sumgate.harness.records.scores import ScoreInfo
 from sumgate.harness.suites.catalogue import Generator
@@ -69,13 +70,24 @@ class LoadedSuite:
 
     def describe(self, name: str) -> dict[str, Any]:
         kind = type(self.summarizers[name])
-        return {"kind": self.kinds.get(kind, kind.__name__), **self.summarizers[name].describe()}
+        shown = self.summarizers[name].describe()
+        return safe_settings({"kind": self.kinds.get(kind, kind.__name__), **shown})
+
+    def _read(self, files: DocumentFiles) -> list[Document]:
+        recorded = (each.summary_column for each in self.summarizers.values())
+        return files.load(self.base, list(filter(None, recorded)))
+
+    def written_documents(self) -> list[Document]:
+        """All but the generated ones, which may need a model."""
+        files = (source for source in self.sources if isinstance(source, DocumentFiles))
+        read = [document for source in files for document in self._read(source)]
+        return read + [source for source in self.sources if isinstance(source, Document)]
 
     async def load_documents(self, runtime: Runtime) -> list[Document]:
         documents: list[Document] = []
         for source in self.sources:
             if isinstance(source, DocumentFiles):
-                documents += source.load(self.base)
+                documents += self._read(source)
             elif isinstance(source, Generator):
                 documents += await source.generate(self.base, self.judge, runtime)
             else:

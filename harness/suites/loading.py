@@ -10,6 +10,7 @@ from typing import Any
 from sumgate.harness.basics.errors import InputError
 from sumgate.harness.basics.files import read_text
 from sumgate.harness.basics.importing import import_from
+from sumgate.harness.basics.paths import given_path
 from sumgate.harness.basics.privacy import describe_exception
 from sumgate.harness.datasets import DocumentFiles
 from sumgate.harness.metrics.base import Scorer
@@ -30,7 +31,7 @@ SuiteLike = str | os.PathLike[str] | Suite | Mapping[str, Any]
 
 def _short(path: str | os.PathLike[str]) -> Path:
     """Relative to the working directory where it is inside it, as messages should show it."""
-    whole = Path(os.path.abspath(path))  # noqa: PTH100 - links are kept
+    whole = Path(os.path.abspath(given_path(path)))  # noqa: PTH100 - links are kept
     return whole.relative_to(Path.cwd()) if whole.is_relative_to(Path.cwd()) else whole
 
 
@@ -50,7 +51,7 @@ def load_suite(suite: SuiteLike, catalogue: Catalogue) -> LoadedSuite:
     if isinstance(suite, Mapping):
         suite = Checker().validate(Suite, suite)
     elif not isinstance(suite, Suite) and Path(suite).suffix == ".py":
-        suite = _from_python_file(Path(suite))
+        suite = _from_python_file(given_path(suite))
     if isinstance(suite, Suite):
         file = _short(suite.file) if suite.file else None
         return _resolve(suite, file, catalogue, Checker(file.parent if file else Path()))
@@ -149,7 +150,7 @@ def _resolve(
         samples=suite.samples,
         scorers=measured,
         gate=suite.gate,
-        baseline_path=checker.base / (suite.baseline or Path(f"{name}.baseline.json")).expanduser(),
+        baseline_path=checker.base / given_path(suite.baseline or f"{name}.baseline.json"),
         budget=suite.budget,
         device=suite.device,
     )

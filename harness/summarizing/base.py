@@ -5,6 +5,7 @@ from abc import abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any, ClassVar, TypeVar
 
 from sumgate.harness.basics.record import Record
@@ -74,6 +75,11 @@ class Summarizer(Record):
 
     def fingerprint(self, document: Document) -> object:
         """What decides this one summary beyond `describe` and the document's content."""
+        return None
+
+    @property
+    def summary_column(self) -> tuple[Path, str] | None:
+        """The file and column that its summaries are read from, which is then no reference."""
         return None
 
     def require(self, documents: Sequence[Document], samples: int) -> None:

@@ -11,7 +11,7 @@ from pydantic import BeforeValidator, ValidationInfo, WithJsonSchema
 
 from sumgate.harness.basics.errors import InputError
 from sumgate.harness.basics.files import read_text
-from sumgate.harness.basics.paths import base_folder
+from sumgate.harness.basics.paths import base_folder, given_path
 from sumgate.harness.basics.privacy import describe_exception
 from sumgate.harness.basics.record import Record
 
@@ -86,7 +86,7 @@ def _as_prompt(value: Any, info: ValidationInfo) -> Any:
     )
     if is_file or isinstance(value, Path):
         try:
-            return Prompt.from_file(base_folder(info) / value)
+            return Prompt.from_file(base_folder(info) / given_path(value))
         except InputError as error:
             raise ValueError(str(error)) from None
     return Prompt(name="in the suite", source=value) if isinstance(value, str) else value

@@ -3,12 +3,14 @@
 import os
 import warnings
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import AbstractContextManager, ExitStack
 from pathlib import Path
 from typing import Any
 
 from sumgate.catalogue import CATALOGUE
 from sumgate.harness.basics.concurrency import run_to_completion
 from sumgate.harness.basics.errors import InconclusiveWarning, InputError, MeasurementError
+from sumgate.harness.basics.paths import given_path
 from sumgate.harness.basics.progress import say
 from sumgate.harness.datasets import read_summarized, summarized_from
 from sumgate.harness.drill.records import Drill
@@ -24,14 +26,16 @@ from sumgate.harness.runner.pipeline import RunOptions, measure_again, run_suite
 from sumgate.harness.runner.standalone import score_rows, summarize_documents
 from sumgate.harness.storage.cache import output_folder
 from sumgate.harness.storage.choosing import Chosen, choose_baseline
+from sumgate.harness.storage.folders import reserved
 from sumgate.harness.storage.json_files import DamagedFileError, read_run, write_baseline
 from sumgate.harness.suites.loaded import LoadedSuite
 from sumgate.harness.suites.loading import SuiteLike, load_suite
 from sumgate.harness.suites.matrix import expand
+from sumgate.harness.suites.ownership import owner_of, require_own_baseline, require_own_run
 from sumgate.harness.suites.scorers import Scorers, load_judge
 from sumgate.harness.suites.validation import Checker
 from sumgate.reports.console import run_text
-from sumgate.reports.outputs import retire_outputs, write_outputs, write_reports
+from sumgate.reports.outputs import folder_for_run, write_outputs, write_reports
 from sumgate.reports.score_lines import score_line
 
 PathLike = str | os.PathLike[str]
@@ -42,7 +46,11 @@ def load(suite: SuiteLike | LoadedSuite) -> LoadedSuite:
 
 
 def _as_run(run: Run | PathLike) -> Run:
-    return run if isinstance(run, Run) else read_run(Path(run))
+    return run if isinstance(run, Run) else read_run(given_path(run))
+
+
+def _usual_folder(suite: LoadedSuite, redact: bool) -> AbstractContextManager[Path]:
+    return folder_for_run(output_folder() / suite.output_name, redact=redact)
 
 
 def _published(run: Run, folder: Path, redact: bool) -> Run:
@@ -66,15 +74,13 @@ def run(
 
     A failing gate is a verdict, not an exception. A wrong suite or data raises `SumgateError`.
     """
-    if out:
-        retire_outputs(Path(out))
-    loaded = load(suite)
-    folder = Path(out) if out else output_folder() / loaded.output_name
-    retire_outputs(folder)
-    chosen = choose_baseline(loaded.baseline_path, baseline_ref or None)
-    options = RunOptions(strict, resume, baseline_ref or None, trace_all, cluster=cluster)
-    finished = run_to_completion(run_suite(loaded, chosen, options))
-    return _published(finished, folder, redact)
+    with ExitStack() as stack:
+        given = stack.enter_context(folder_for_run(given_path(out), redact=redact)) if out else None
+        loaded = load(suite)
+        folder = given or stack.enter_context(_usual_folder(loaded, redact))
+        chosen = choose_baseline(loaded.baseline_path, baseline_ref)
+        options = RunOptions(strict, resume, baseline_ref, trace_all, cluster=cluster)
+        return _published(run_to_completion(run_suite(loaded, chosen, options)), folder, redact)
 
 
 def assert_no_regression(run: Run) -> None:
@@ -104,24 +110,24 @@ def accept(
         if not reason or only_new:  # starting afresh loses the anchor, which needs a reason
             raise
         chosen = Chosen(None, str(path))
+    require_own_baseline(loaded, chosen.baseline)
+    documents = loaded.written_documents()
     if from_run is None:
         options = RunOptions(resume=resume, accepting=True, cluster=cluster)
-        made = run_to_completion(run_suite(loaded, chosen, options))
-        made = _published(made, output_folder() / loaded.output_name, redact=False)
+        with reserved(output_folder() / loaded.output_name) as folder:
+            made = run_to_completion(run_suite(loaded, chosen, options))
+            made = _published(made, folder, redact=False)
         if made.stopped:
             raise MeasurementError(made.stopped)
     else:
         made = _as_run(from_run)
-        if made.summarizers.keys() != loaded.summarizers.keys() or made.suite != loaded.name:
-            raise InputError(
-                f"That run is of the suite `{made.suite}`, with {', '.join(made.summarizers)}. "
-                f"Accept a run of `{loaded.name}` with its present summarizers."
-            )
-    write_baseline(next_baseline(made, chosen.baseline, reason=reason, only_new=only_new), path)
+        require_own_run(loaded, made, documents)
+    baseline = next_baseline(made, chosen.baseline, documents, reason=reason, only_new=only_new)
+    write_baseline(baseline.model_copy(update={"owner": owner_of(loaded)}), path)
     if chosen.baseline is None:
         say(
-            "The baseline holds summaries and facts, which can quote your documents. To keep it "
-            "out of the repository, set `baseline: PATH` in the suite."
+            "The baseline holds summaries and your own facts, which can quote your documents. To "
+            "keep it out of the repository, set `baseline: PATH` in the suite."
         )
     return path
 
@@ -147,7 +153,8 @@ def compare(
                 "suite. Compare runs that are not redacted, and name the suite with --suite."
             )
         compared = run_to_completion(measure_again(compared, load(suite)))
-    return _published(evaluate(compared), Path(out) if out else output_folder() / "compare", redact)
+    with reserved(given_path(out) if out else output_folder() / "compare") as folder:
+        return _published(evaluate(compared), folder, redact)
 
 
 def report(
@@ -155,7 +162,7 @@ def report(
 ) -> Path:
     """Write the reports of the latest of some stored runs, with trends if there are several."""
     opened = [redacted(each) if redact else each for each in map(_as_run, runs)]
-    return write_reports(opened, Path(out) if out else output_folder() / "report")
+    return write_reports(opened, given_path(out) if out else output_folder() / "report")
 
 
 def score(
@@ -174,7 +181,7 @@ def score(
     for item in [scores] if isinstance(scores, str) else scores:
         scorers.add(item, ())
     from_file = isinstance(rows, str | os.PathLike)
-    pairs = read_summarized(Path(rows)) if from_file else summarized_from(rows)  # type: ignore[arg-type]
+    pairs = read_summarized(given_path(rows)) if from_file else summarized_from(rows)  # type: ignore[arg-type]
     wanted = scorers.finish()
     infos = {name: each.metric.scores[name] for each in wanted for name in each.names}
     return [score_line(row, infos) for row in run_to_completion(score_rows(pairs, wanted))]

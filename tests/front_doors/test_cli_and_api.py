@@ -189,7 +189,7 @@ def test_a_document_in_a_prompt_is_its_text_alone():
 def test_a_run_that_cannot_start_leaves_no_earlier_pass(cli):
     cli("run", write_suite(gate=None), "--out", "out")
     assert cli("run", write_suite(metrics="rogue1"), "--out", "out").code == 2
-    assert {path.name for path in Path("out").iterdir()} == {"history", "previous-run.json"}
+    assert {path.name for path in Path("out").glob("[!.]*")} == {"history", "previous-run.json"}
 
 
 def test_summaries_that_a_score_cannot_read_do_not_just_drop_out():

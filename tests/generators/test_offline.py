@@ -145,7 +145,7 @@ def test_the_output_is_the_same_everywhere():
         [sys.executable, "-c", PRINT_DIGEST], env=os.environ | {"PYTHONHASHSEED": "7"}, text=True
     )
     # Baselines pair documents by content, so a change to this digest unpairs users' baselines.
-    assert here == elsewhere.strip() == "2801657ec7df9da8e33425f5"
+    assert here == elsewhere.strip() == "fe1e7a21ee18a00afe66ad91"
 
 
 @pytest.mark.parametrize(

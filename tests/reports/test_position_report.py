@@ -10,7 +10,7 @@ from selectolax.lexbor import LexborHTMLParser
 from position_runs import by_chance, grid, on_model, run_of, texts, with_changes
 from sumgate.harness.records.redaction import redacted
 from sumgate.reports.position_wording import position_findings
-from sumgate.reports.positions import POSITION_FILES, position_files, position_section
+from sumgate.reports.positions import position_files, position_section
 
 RIVALS = {"whole": on_model("stuff"), "parts": on_model("map")}
 NO_MIDDLE = by_chance(1, 0, 1)
@@ -59,7 +59,10 @@ def test_a_grid_has_figures_for_each_length_and_a_heat_map():
 
     files = position_files(run_of(grid(4), {"whole": whole, "parts": lambda *_: True}, RIVALS))
 
-    assert all(any(fnmatch(name, pattern) for pattern in POSITION_FILES) for name in files)
+    assert all(
+        any(fnmatch(name, pattern) for pattern in ("facts.csv", "positions-*.svg"))
+        for name in files
+    )
     assert sum(name.startswith("positions-scores") for name in files) == 9
     assert sum(name.startswith("positions-thirds") for name in files) == 1 + 9
     # Differences of 1, 1, 0 and 0 have a mean of 0.5 and a standard deviation of 0.577.

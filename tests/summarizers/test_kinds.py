@@ -133,7 +133,10 @@ def test_a_cut_partial_summary_shows_in_the_status(serve):
 def test_every_prompt_with_its_reply_fits_and_the_whole_text_is_read(kind, name, context):
     text = SHORT_INPUTS[name]
     with running_server(
-        script=lambda _: (200, {"choices": [{"message": {"content": "Ten words " * 5}}]})
+        script=lambda _: (
+            200,
+            {"choices": [{"message": {"content": "Ten words " * 5}, "finish_reason": "stop"}]},
+        )
     ) as server:
         summary = sumgate.summarize(text, kind, model=server.model(context=context, max_tokens=60))
     assert summary.status == "ok"

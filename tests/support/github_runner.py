@@ -70,6 +70,7 @@ class Runner:
             "github.event_name": event,
             "github.ref_name": ref.removeprefix("refs/heads/"),
             "github.event.repository.default_branch": "main",
+            "github.event.repository.private": "true",
             "vars.SUMGATE_SOURCE": "./vendor/sumgate",
             **(settings or {}),
         }

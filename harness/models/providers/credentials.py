@@ -1,10 +1,12 @@
 """Which key goes to which server."""
 
+import json
 import os
 import re
 from typing import NamedTuple
 
 from sumgate.harness.basics.errors import InputError, MeasurementError
+from sumgate.harness.basics.privacy import SHORTEST_SECRET
 from sumgate.harness.models.settings import ModelSettings
 
 VARIABLE = re.compile(r"\$\{(\w+)\}")
@@ -28,6 +30,8 @@ def key_variable(settings: ModelSettings) -> str | None:
 class Credentials(NamedTuple):
     key: str | None
     headers: dict[str, str]
+    in_body: list[str]
+    """Values of `extra_body` that are long enough to be keys."""
 
     @classmethod
     def of(cls, settings: ModelSettings) -> "Credentials":
@@ -43,9 +47,10 @@ class Credentials(NamedTuple):
                     f"{name!r} of the model {settings.name} holds a line break or a character "
                     "that an HTTP header cannot carry. Remove it."
                 )
-        return cls(key, headers)
+        texts = re.findall(r'"([^"]*)"(?!:)(?=[],}])', json.dumps(settings.extra_body))
+        return cls(key, headers, [text for text in texts if len(text) >= SHORTEST_SECRET])
 
     @property
     def secrets(self) -> list[str]:
         values = [self.key or "", *(value.rpartition(" ")[2] for value in self.headers.values())]
-        return [value for value in values if len(value) > 3]
+        return [value for value in values if len(value) > 3] + self.in_body

@@ -2,12 +2,14 @@
 
 import asyncio
 import os
+import re
 import time
+from contextlib import suppress
 from typing import Any, Literal
 
 from pydantic import BaseModel, Field
 
-from sumgate.harness.basics.privacy import scrub
+from sumgate.harness.basics.privacy import scrub, without_keys, without_quotes
 from sumgate.harness.basics.progress import say
 from sumgate.harness.execution.runtime import Runtime
 from sumgate.harness.models.chat import Request
@@ -20,12 +22,21 @@ from sumgate.harness.models.providers.outcomes import (
     classify,
     message_in,
     retry_after,
+    words_in,
 )
 from sumgate.harness.models.registry import REQUEST_SETTINGS
 from sumgate.harness.models.settings import ModelSettings
 
 _LIMIT_NAMES = ("max_tokens", "max_completion_tokens")
-_DROPPABLE = ("temperature", "top_p", "response_format")
+_DROPPABLE = ("temperature", "top_p", "seed", "response_format")
+_GOOD_FINISHES = ("stop", "end_turn", "stop_sequence", "eos", "eos_token", "end", "complete")
+_CUT_FINISHES = ("length", "model_length", "max_tokens")
+_ABORTED_FINISHES = ("abort", "error", "insufficient_system_resource", "network_error")
+_FILTERED_FINISHES = (
+    *("content_filter", "content_filtered", "refusal", "safety", "recitation", "blocklist"),
+    *("prohibited_content", "spii", "sensitive", "guardrail_intervened"),
+)
+_LONGEST_ERROR = 2000
 
 
 class OpenAiWire(Wire):
@@ -87,13 +98,14 @@ class _Message(BaseModel, defer_build=True):
 
 
 class _Choice(BaseModel, defer_build=True):
-    message: _Message
+    message: _Message | None = None
     finish_reason: str | None = None
 
 
 class _Usage(BaseModel, defer_build=True):
     prompt_tokens: int | None = None
     completion_tokens: int | None = None
+    total_tokens: int | None = None
 
 
 class _Completion(BaseModel, defer_build=True):
@@ -106,27 +118,35 @@ class _Completion(BaseModel, defer_build=True):
 
     @property
     def text(self) -> str:
-        return self.choices[0].message.text
+        message = self.choices[0].message
+        return message.text if message else ""
 
     @property
-    def was_aborted(self) -> bool:
-        """vLLM ends a reply so when its engine gives up on it."""
-        return self.choices[0].finish_reason in ("abort", "error")
+    def reason(self) -> str:
+        """Its first word, since Gemini writes `content_filter: SAFETY`."""
+        word = re.match(r"\w{1,40}", self.choices[0].finish_reason or "")
+        return word[0].casefold() if word else "none"
 
     @property
     def finish(self) -> Literal["ok", "truncated", "refused"]:
-        choice = self.choices[0]
-        if choice.message.refusal or choice.finish_reason == "content_filter":
+        message = self.choices[0].message
+        if (message and message.refusal) or self.reason in _FILTERED_FINISHES:
             return "refused"
-        cut = choice.finish_reason in ("length", "model_length", "repetition")
-        return "truncated" if cut else "ok"
+        return "ok" if self.reason in _GOOD_FINISHES else "truncated"
+
+    @property
+    def note(self) -> str | None:
+        is_unknown = self.finish == "truncated" and self.reason not in _CUT_FINISHES
+        return f"the reply may be cut: its finish reason is {self.reason}" if is_unknown else None
 
     @property
     def token_counts(self) -> tuple[int, int] | None:
         """Of the prompt and the reply. A server that does not count sends zeros, or nothing."""
         usage = self.usage
         if usage and usage.prompt_tokens and usage.completion_tokens is not None:
-            return usage.prompt_tokens, usage.completion_tokens
+            # Gemini shows the tokens of its thinking only in the total.
+            beyond_prompt = (usage.total_tokens or 0) - usage.prompt_tokens
+            return usage.prompt_tokens, max(usage.completion_tokens, beyond_prompt)
         return None
 
 
@@ -187,12 +207,12 @@ class _Connection:
             connected = not isinstance(error.__cause__, never)
             return NoAnswer(f"the connection failed: {said}", connected=connected)
         except openai.APIStatusError as error:
-            return self._rejection(error, [message["content"] for message in messages])
+            return self._rejection(error.response, messages)
         try:
             completion = _Completion.model_validate(response.json())
         except (ValueError, RecursionError):
-            return NoAnswer("the reply holds no chat completion", replied=True)
-        if completion.was_aborted:
+            return self._rejection(response, messages)
+        if completion.reason in _ABORTED_FINISHES:
             return NoAnswer("the server aborted the reply", replied=True)
         return Answer(
             text=completion.text,
@@ -201,17 +221,28 @@ class _Connection:
             model=completion.model,
             request_id=response.headers.get("x-request-id") or completion.id,
             seconds=time.monotonic() - started,
+            note=completion.note,
         )
 
-    def _rejection(self, error: Any, texts: list[str]) -> Rejection:
-        body, headers = error.response.text, error.response.headers
-        said = scrub(message_in(error.body) or body, texts, self._credentials.secrets)
-        cause = f"HTTP {error.status_code}: {said.rstrip('.')}"
-        kind = classify(error.status_code, body)
+    def _rejection(self, response: Any, messages: list[dict[str, str]]) -> Rejection | NoAnswer:
+        status, headers, error = response.status_code, response.headers, response.text
+        with suppress(ValueError, RecursionError):
+            error = response.json()
+        if response.is_success:  # OpenRouter reports errors that came late in a 200
+            inner = error.get("error") if isinstance(error, dict) else None
+            if not inner:
+                return NoAnswer("the reply holds no chat completion", replied=True)
+            code = inner.get("code") if isinstance(inner, dict) else None
+            status = code if isinstance(code, int) and code >= 400 else 500
+        texts, secrets = [message["content"] for message in messages], self._credentials.secrets
+        own_words = without_keys(" ".join(words_in(error)), secrets)
+        own_words = without_quotes(own_words, texts, _LONGEST_ERROR)
+        said = scrub(message_in(error) or own_words, texts, secrets).rstrip(".")
+        request = headers.get("x-request-id")
+        may_retry = headers.get("x-should-retry") != "false"
         return Rejection(
-            kind=kind,
-            cause=cause + (f", request {error.request_id}" if error.request_id else ""),
-            # The others say nothing about settings, and that of a wrong key may repeat it.
-            body=body if kind in ("rejected", "overflow") else "",
-            wait=None if headers.get("x-should-retry") == "false" else retry_after(headers),
+            kind=classify(status, own_words),
+            cause=f"HTTP {status}: {said}" + (f", request {request}" if request else ""),
+            body=own_words,
+            wait=retry_after(headers, response.text) if may_retry else None,
         )

@@ -2,7 +2,7 @@
 
 import re
 import time
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from email.utils import parsedate_to_datetime
 from typing import Literal, NamedTuple
 
@@ -20,6 +20,8 @@ class Answer(NamedTuple):
     model: str | None
     request_id: str | None
     seconds: float
+    note: str | None = None
+    """Why it is not `ok`, where the finish does not say it."""
 
 
 class NoAnswer(NamedTuple):
@@ -32,7 +34,7 @@ class Rejection(NamedTuple):
     kind: Kind
     cause: str
     body: str
-    """May quote the prompt, so it is searched and never shown."""
+    """All that the server says in its own words. It is searched and never shown."""
     wait: float | None
     """Before another try. None if the server says not to try again."""
 
@@ -40,14 +42,25 @@ class Rejection(NamedTuple):
 _OVERFLOW = re.compile(
     r"context[_ ]length|context[_ ]size|context window|maximum model length|max.model.len"
     r"|prompt is too long|input is too long|input length exceeds|string_above_max_length"
-    r"|too many (?:input )?tokens",
+    r"|too many (?:input )?tokens|maximum prompt length|input token count .{0,20}exceeds",
     re.IGNORECASE,
 )
-_REFUSED = re.compile(r"content_filter|content_policy|content management policy|invalid_prompt")
-_QUOTA = re.compile(r"insufficient_quota|billing_hard_limit")
-_LIMIT_TOO_LARGE = re.compile(
-    r"max_(?:completion_)?tokens'? is too large|in the completion\)|requested \d+ output tokens"
+_REFUSED = re.compile(
+    r"content_filter|content_policy|content management policy|invalid_prompt|Content Exists Risk"
+    r"|input was flagged|data_inspection_failed"
 )
+_QUOTA = re.compile(
+    r"insufficient_quota|billing_hard_limit|credit balance is too low|budget_exceeded"
+    r"|Insufficient Balance"
+)
+_WRONG_KEY = re.compile(r"(?i)API key (?:not valid|expired)|(?:invalid|incorrect)[ _]api[ _]key")
+_LIMIT_TOO_LARGE = re.compile(
+    r"max_(?:completion_)?tokens\b.{0,40}(?:is too large|greater than|less than or equal|> \d)"
+    r"|valid range of max_|in the (?:completion|output)\)|requested \d+ output tokens"
+)
+_WROTE_TO_THE_LIMIT = re.compile(r"model output limit was reached|max completion tokens reached")
+# Where servers repeat the prompt, or what the model made of it.
+_ECHOES = ("input", "flagged_input", "failed_generation")
 _NO_MODEL = re.compile(
     r"model_not_found|(?:invalid|unknown) model|model\b.{0,120}(?:not found|does not exist)"
     r"|server is pinned to",
@@ -64,9 +77,9 @@ def classify(status: int, body: str) -> Kind:
     # When llama.cpp's parallel requests fill the context that they share, it ends them all.
     if status == 429 or "Context size has been exceeded" in body:
         return "rate"
-    if "model output limit was reached" in body:
+    if _WROTE_TO_THE_LIMIT.search(body):
         return "truncated"
-    if status == 401:
+    if status == 401 or _WRONG_KEY.search(body):
         return "key"
     if status == 413 or _OVERFLOW.search(body):
         return "overflow"
@@ -76,7 +89,7 @@ def classify(status: int, body: str) -> Kind:
         return "model"
     if status == 403:
         return "key"
-    if status in (408, 409) or status >= 500:
+    if status in (408, 409) or status >= 500 or "json_validate_failed" in body:
         return "passing"
     return "moved" if status < 400 else "rejected"
 
@@ -86,14 +99,32 @@ def blames_reply_limit(body: str) -> bool:
     return bool(_LIMIT_TOO_LARGE.search(body))
 
 
-def message_in(body: object) -> str | None:
-    """Of an error as the SDK unwraps it. `transformers serve` calls it `detail`."""
-    said = body.get("message") or body.get("detail") if isinstance(body, dict) else body
-    return str(said) if said else None
+def words_in(error: object) -> Iterator[str]:
+    """The texts of an error, at any depth, without those that are not the server's own."""
+    if isinstance(error, dict):
+        for key, value in error.items():
+            if key not in _ECHOES or _WROTE_TO_THE_LIMIT.match(str(value)):
+                yield from words_in(value)
+    elif isinstance(error, list):
+        yield from (text for each in error for text in words_in(each))
+    elif isinstance(error, str):
+        yield error
 
 
-def retry_after(headers: Mapping[str, str]) -> float:
-    """The seconds that the server asks for, given in milliseconds, in seconds or as a date."""
+def message_in(error: object) -> str | None:
+    """Gemini sends its error in a list, and `transformers serve` calls the message `detail`."""
+    if isinstance(error, list) and error:
+        return message_in(error[0])
+    if isinstance(error, dict):
+        said = next(filter(None, map(error.get, ("error", "message", "detail", "msg"))), None)
+        return message_in(said)
+    return str(error) if error else None
+
+
+def retry_after(headers: Mapping[str, str], body: str) -> float:
+    """The seconds that the server asks for, in a header or, as Google does, in the body."""
+    if delay := re.search(r'"retryDelay": *"(\d+(?:\.\d+)?)s"', body):
+        return float(delay[1])
     for name, per_second in (("retry-after-ms", 1000), ("retry-after", 1)):
         if re.fullmatch(r"\d+(\.\d+)?", value := headers.get(name, "").strip()):
             return float(value) / per_second

@@ -4,11 +4,11 @@ import gc
 import io
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import redirect_stdout
 
 from sumgate.cli.arguments import build_parser
-from sumgate.harness.basics.errors import SumgateError
+from sumgate.harness.basics.errors import MeasurementError, SumgateError
 
 _INTERRUPTED = 130
 _PIPE_CLOSED = 141
@@ -25,6 +25,23 @@ def program() -> int:
         gc.freeze()
 
 
+def _printed(lines: Iterable[str]) -> int:
+    """0, or the exit code for output that could not be written."""
+    try:
+        sys.stdout.writelines(f"{line}\n" for line in lines)
+        sys.stdout.flush()
+    except OSError as error:
+        # Or Python tries again as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if isinstance(error, BrokenPipeError):
+            return _PIPE_CLOSED
+        raise MeasurementError(
+            f"Standard output cannot be written: {error.strerror}. Free some room, or send it "
+            "elsewhere."
+        ) from None
+    return 0
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
@@ -36,8 +53,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         # What a user's function prints must not mix with the results.
         with redirect_stdout(sys.stderr):
             lines, code = getattr(commands, options.pop("command"))(**options)
-        sys.stdout.writelines(f"{line}\n" for line in lines)
-        sys.stdout.flush()
+        return _printed(lines) or int(code)
     except SumgateError as error:
         print(f"sumgate: {error}", file=sys.stderr)
         return error.exit_code
@@ -46,6 +62,4 @@ def main(argv: Sequence[str] | None = None) -> int:
         print(f"sumgate: interrupted.{advice}", file=sys.stderr)
         return _INTERRUPTED
     except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return _PIPE_CLOSED
-    return int(code)

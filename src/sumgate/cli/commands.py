@@ -11,6 +11,7 @@ from sumgate import api
 from sumgate.catalogue import CATALOGUE
 from sumgate.harness.basics.concurrency import run_to_completion
 from sumgate.harness.basics.errors import InputError, MeasurementError
+from sumgate.harness.basics.paths import given_path
 from sumgate.harness.basics.progress import plural, say
 from sumgate.harness.calibration.agreement import calibrate_judge
 from sumgate.harness.datasets import DocumentFiles
@@ -46,7 +47,7 @@ def _json(value: Any) -> str:
 def init(folder: str, github: bool) -> Output:
     from sumgate.starter import write_starter
 
-    written = write_starter(Path(folder), github=github)
+    written = write_starter(given_path(folder), github=github)
     steps = f"Run the gate with `pytest {shlex.quote(folder)}`."
     if suite := next((path for path in written if path.name.endswith(".suite.yaml")), None):
         steps += f" Then put your own documents and model in {suite}."
@@ -140,7 +141,7 @@ def generate(judge: str, model: str | None, **options: Any) -> Output:
 
 
 def calibrate(file: str, judge: str, as_json: bool) -> Output:
-    found = run_to_completion(calibrate_judge(read_labelled(Path(file)), _judge(judge)))
+    found = run_to_completion(calibrate_judge(read_labelled(given_path(file)), _judge(judge)))
     return [found.model_dump_json() if as_json else calibration_text(found)], 0
 
 

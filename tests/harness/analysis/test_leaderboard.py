@@ -29,7 +29,7 @@ def board_of(run):
 
 def picked(run, failing=()):
     spent = {name: delivery(run.results_of(name)) for name in run.summarizers}
-    found = pick(board_of(run), spent, failing)
+    found = pick([rank(run, *each) for each in score_table(run).items()], spent, failing)
     return found and found.summarizer
 
 
@@ -94,6 +94,19 @@ def test_samples_and_families_count_once():
 )
 def test_the_pick_is_the_cheapest_of_the_best_that_pass(costs, failing, expected):
     assert picked(scored(COLUMNS, costs), failing) == expected
+
+
+def test_the_pick_is_not_clearly_worse_on_another_score():
+    def run(faithfulness_of_cheap):
+        results = [
+            row(name, f"d{at}", scores={"quality": value, "faith": faith}, usage=Usage(cost=cost))
+            for name, faiths, cost in (("best", [0.9] * 6, 2), ("close", faithfulness_of_cheap, 1))
+            for at, (value, faith) in enumerate(zip(COLUMNS[name], faiths, strict=True))
+        ]
+        return run_of(results, scores={"quality": {}, "faith": {}})
+
+    assert picked(run([0.8, 1] * 3)) == "close"
+    assert picked(run([0.4, 0.5] * 3)) == "best"
 
 
 def test_a_steady_small_gap_is_no_tie_even_when_a_noisy_third_hides_it():

@@ -5,11 +5,13 @@ import docx
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
+from docx.opc.packuri import PackURI
+from docx.opc.part import Part
 from docx.oxml import parse_xml
 from pypdf import PdfWriter
 from pypdf.generic import DictionaryObject, NameObject, StreamObject
 
-from sumgate.harness import extras
+from sumgate.harness.basics import extras
 from sumgate.harness.basics.errors import InputError
 from sumgate.harness.datasets import limits
 from sumgate.harness.records.documents import Fact, Section
@@ -196,3 +198,60 @@ def test_a_missing_extra_is_named(load, monkeypatch, name):
 
     with pytest.raises(InputError, match="needs the extra `files`"):
         load(name, "x")
+
+
+@pytest.mark.parametrize(
+    ("markup", "text"),
+    [
+        ("<table><tr><td>A<td>5<td><tr><td>B<td><td><p>5</table>", "A | 5 |\n\nB |  | 5"),
+        (
+            "<table><tr><td rowspan=2>A<td colspan=2>x<td>1<tr><td>y<td>z<td>2</table>",
+            "A | x |  | 1\n\nA | y | z | 2",
+        ),
+        ("10<sup>6</sup> on the 1<sup>st</sup>, <del>49</del><ins>59</ins>", "10⁶ on the 1st, 59"),
+        ('Seen.<div style="DISPLAY: none">Unseen.</div>', "Seen."),
+        ('<ol start="4" type="i"><li><p>Pay.<li value="9">Go.</ol>', "iv. Pay.\n\nix. Go."),
+    ],
+)
+def test_a_page_reads_as_it_is_seen(load, markup, text):
+    assert load("a.html", markup)[0].text == text
+
+
+def test_a_word_file_reads_as_it_is_seen(load):
+    document, out = docx.Document(), io.BytesIO()
+    for clause in ("Pay.", "Leave."):
+        paragraph = document.add_paragraph(clause, style="List Number")
+    paragraph.add_run(" Unseen.").font.hidden = True
+    paragraph.add_run(" 10")
+    paragraph.add_run("6").font.superscript = True
+    paragraph.add_run(" cells")
+    space = f'xmlns:w="{SCHEMAS}/wordprocessingml/2006/main"'
+    paragraph._p.append(parse_xml(f'<w:r {space}><w:footnoteReference w:id="5"/></w:r>'))
+    note = '<w:footnote w:id="5"><w:p><w:r><w:t>At most.</w:t></w:r></w:p></w:footnote>'
+    notes = f"<w:footnotes {space}>{note}</w:footnotes>".encode()
+    part = Part(PackURI("/word/footnotes.xml"), "application/xml", notes, document.part.package)
+    document.part.relate_to(part, f"{RELATIONS}/footnotes")
+    document.add_table(1, 3).cell(0, 2).text = "500"
+    document.save(out)
+
+    lines = load("a.docx", out.getvalue())[0].text.split("\n\n")
+
+    assert lines == ["1. Pay.", "2. Leave. 10⁶ cells¹", "|  | 500", "¹ At most."]
+
+
+def test_a_pdf_with_scanned_pages_is_refused_naming_them(load):
+    writer, out = (
+        PdfWriter(io.BytesIO(pdf(["A typed cover letter, of some length."]))),
+        io.BytesIO(),
+    )
+    picture = StreamObject()
+    picture[NameObject("/Subtype")] = NameObject("/Image")
+    pictures = DictionaryObject({NameObject("/Scan"): writer._add_object(picture)})
+    for _ in range(3):
+        resources = DictionaryObject({NameObject("/XObject"): pictures})
+        writer.add_blank_page(600, 800)[NameObject("/Resources")] = resources
+    writer.add_blank_page(600, 800)
+    writer.write(out)
+
+    with pytest.raises(InputError, match=r"no text on page 2, 3, 4\. "):
+        load("a.pdf", out.getvalue())

@@ -178,7 +178,7 @@ def test_parallel_accepts_conflict(accepted, cli):
     [
         (lambda text: text[:200], "not valid JSON"),
         (lambda text: text.replace("0.8", "0.1", 1), "checksum"),
-        (lambda text: "[]", "no `format`"),
+        (lambda text: text.replace('"format"', '"form"'), "no `format`"),
         (lambda text: text.replace('"format": 2', '"format": 3'), "Upgrade sumgate"),
     ],
 )

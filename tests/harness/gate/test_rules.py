@@ -83,8 +83,8 @@ def test_identical_sides_pass_with_p_of_one_however_few_the_documents():
         ([0.02] * 19, "inconclusive", "needs 20"),
         ([0.1] * 3, "inconclusive", "needs 20"),
         # The bound is 1.729 * 0.3078 / sqrt(20) = 0.119, and 20 * (0.119 / 0.1) ** 2 is 28.3.
-        ([0.3, -0.3] * 10, "inconclusive", "0.119 in quality cannot be ruled out"),
-        ([0.3, -0.3] * 10, "inconclusive", "About 29 documents"),
+        ([0.3, 0.3, -0.3, -0.3] * 5, "inconclusive", "0.119 in quality cannot be ruled out"),
+        ([0.3, 0.3, -0.3, -0.3] * 5, "inconclusive", "About 29 documents"),
         ([-0.2] * 20, "pass", "Every rule holds"),
     ],
 )
@@ -153,7 +153,9 @@ def test_only_a_certain_failure_outranks_an_error(rule, verdict):
 
 def test_scores_that_turn_null_or_apply_nowhere():
     assert gate([0.5] * 30, [0.5] * 27 + [None] * 3, max_drop=0.1).verdict == "pass"
-    assert gate([0.5] * 30, [0.5] * 26 + [None] * 4, max_drop=0.1).verdict == "fail"
+    # Four that move one way have a chance of 1 in 16, and five of 1 in 32.
+    assert gate([0.5] * 30, [0.5] * 26 + [None] * 4, max_drop=0.1).verdict == "inconclusive"
+    assert gate([0.5] * 30, [0.5] * 25 + [None] * 5, max_drop=0.1).verdict == "fail"
     assert "applies to no document" in gate(None, [None] * 3, min=0.5).reason
 
 

@@ -146,11 +146,13 @@ def test_trimming_makes_a_long_cut_reply_whole(serve):
     assert run(server.model(), max_words=9, trim=True).results[0].status == "truncated"
 
 
-def test_cost_comes_from_usage_and_is_unknown_without(serve):
+def test_cost_comes_from_usage_and_is_unknown_without(serve, monkeypatch):
     price = {"input": 2, "output": 10}
     (priced,) = run(serve(script=lambda _: "Boats sail.").model(price=price)).results
     assert (priced.scores["tokens"], priced.scores["cost"]) == (100_005, pytest.approx(0.20005))
-    (listed,) = run(serve(script=lambda _: "Boats sail.").model("gpt-4o-mini")).results
+    monkeypatch.setenv("OPENAI_BASE_URL", serve(script=lambda _: "Boats sail.").model()["base_url"])
+    monkeypatch.setenv("OPENAI_API_KEY", KEY)
+    (listed,) = run("openai:gpt-4o-mini").results
     assert listed.scores["cost"] == pytest.approx((100_000 * 0.15 + 5 * 0.6) / 1e6)
     (unknown,) = run(serve(*always("no-usage")).model(price=price)).results
     assert (unknown.summary, unknown.scores["tokens"], unknown.scores["cost"]) == (LEAD, None, None)
@@ -185,8 +187,9 @@ def test_retry_after_is_honoured(serve):
 
     run(serve(script=limited).model())
     assert times[1] - times[0] >= 0.3
-    assert retry_after({"retry-after-ms": "250", "retry-after": "9"}) == 0.25
-    assert retry_after({"retry-after": formatdate(time.time() + 60)}) == pytest.approx(60, abs=5)
+    assert retry_after({"retry-after-ms": "250", "retry-after": "9"}, "") == 0.25
+    in_a_minute = {"retry-after": formatdate(time.time() + 60)}
+    assert retry_after(in_a_minute, "") == pytest.approx(60, abs=5)
 
 
 def test_concurrency_falls_under_rate_limits_and_recovers(serve):

@@ -33,7 +33,8 @@ class Obedient(BaseHTTPRequestHandler):
             "prompt_tokens": estimate_tokens(prompt),
             "completion_tokens": estimate_tokens(text),
         }
-        reply = json.dumps({"choices": [{"message": {"content": text}}], "usage": usage}).encode()
+        choice = {"message": {"content": text}, "finish_reason": "stop"}
+        reply = json.dumps({"choices": [choice], "usage": usage}).encode()
         self.send_response(200)
         self.send_header("Content-Length", str(len(reply)))
         self.end_headers()

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 import sumgate
 from sumgate.harness.storage.history import MOST_RUNS, history_of
-from sumgate.harness.storage.json_files import parse_baseline, read_run, write_baseline, write_run
+from sumgate.harness.storage.json_files import parse_baseline, read_run, run_bytes, write_baseline
 from support.report_runs import hostile
 from support.samples import ROOT, ExactJudge, facts_of, lead, write_rows, write_suite
 
@@ -48,7 +48,7 @@ def test_a_format_1_run_keeps_every_score_and_statement(name):
             keys = ("statement", "supported", "evidence", "lost_at")
             assert items == [tuple(each[key] for key in keys) for each in was[field]]
         assert {s: [i.text for i in now.of(s).items] for s in was["findings"]} == was["findings"]
-    write_run(run, Path("again.json"))
+    Path("again.json").write_bytes(run_bytes(run))
     assert read_run(Path("again.json")) == run
 
 
@@ -102,7 +102,7 @@ def test_run_json_fits_its_published_schema(cli):
     schema = json.loads((ROOT / "docs/run.schema.json").read_text())
     assert json.loads(cli("schema", "run").out) == schema
     for run in (hostile()[1], read_run(STORED / "bad.json"), sumgate.run(write_suite(gate={}))):
-        write_run(run, Path("run.json"))
+        Path("run.json").write_bytes(run_bytes(run))
         jsonschema.validate(json.loads(Path("run.json").read_text()), schema)
     (row, *_) = json.loads(Path("run.json").read_text())["results"]
     named = {"summarizer": "ours", "document": "d0", "sample": 0, "status": "ok"}

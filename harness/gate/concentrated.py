@@ -1,0 +1,166 @@
+"""Harm that a mean hides, since it falls on a few documents or on one tag.
+
+Either fails when it is large, and the changes in the other documents cannot explain it.
+"""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from statistics import fmean, stdev
+
+from sumgate.harness.basics.progress import plural
+from sumgate.harness.gate.drops import Paired
+from sumgate.harness.gate.findings import Finding
+from sumgate.harness.records.changes import item_changes
+from sumgate.harness.records.series import ROUNDING, Series, by_unit, number
+
+_LARGE_SHARE_OF_RANGE = 0.25
+_FEWEST_DOCUMENTS, _FEWEST_WIPED_OUT, _FEWEST_IN_A_TAG = 3, 2, 5
+_FEWEST_ITEMS_AT_STAKE, _FEWEST_ITEMS_MOVED = 3, 2
+# Summaries change in leaps more often than a normal curve says, so noise gets Student's tails.
+_TAILS = 4
+
+
+def is_graded(paired: Paired) -> bool:
+    """Whether the score is bounded and more than a yes or no, whose every change is total."""
+    info, sides = paired.after.info, (paired.before, paired.after)
+    if info.lowest is None or info.highest is None or not paired.drops:
+        return False
+    rows = (row for own in paired.before.results.values() for row in own)
+    values = (value for side in sides for own in side.values.values() for value in own)
+    return any(value not in (info.lowest, info.highest) for value in values) or any(
+        item.holds for row in rows for item in row.of(paired.after.score).items
+    )
+
+
+def _had(series: Series, document: str) -> float:
+    """How far its score is from the worst possible."""
+    worst = series.info.lowest if series.info.higher_is_better else series.info.highest
+    return abs(series.means[document] - (worst or 0))
+
+
+def _items(series: Series, document: str, *, holding: bool) -> float:
+    rows, score = series.results[document], series.info.part_of or series.score
+    return fmean(sum(item.holds == holding for item in row.of(score).items) for row in rows)
+
+
+def _is_more_than_a_flip(before: Series, after: Series, document: str) -> bool:
+    """With one or two items, a single verdict of the judge takes most of the score."""
+    held, holds = (_items(side, document, holding=True) for side in (before, after))
+    failed, fails = (_items(side, document, holding=False) for side in (before, after))
+    at_stake, moved = max(held, fails - failed), max(held - holds, fails - failed)
+    has_no_items = not (held or holds or failed or fails)
+    return has_no_items or (at_stake >= _FEWEST_ITEMS_AT_STAKE and moved >= _FEWEST_ITEMS_MOVED)
+
+
+def _lost_most(
+    before: Series, after: Series, drops: Mapping[str, float], large: float
+) -> list[str]:
+    return [
+        document
+        for document, drop in drops.items()
+        if drop > max(large - ROUNDING, _had(before, document) / 2 + ROUNDING)
+        and _is_more_than_a_flip(before, after, document)
+    ]
+
+
+def _noise(drops: Sequence[float]) -> float:
+    """A rise that all share is no noise, and excuses no loss."""
+    centre = min(0, fmean(drops or [0]))
+    return math.sqrt(fmean([(drop - centre) ** 2 for drop in drops] or [0]))
+
+
+def _churn(paired: Paired, documents: Iterable[str]) -> float:
+    """The noise that shows in items taking each other's place while the score stays."""
+    before, after, variances = paired.before, paired.after, []
+    for name in documents if after.info.expected else ():
+        changes = item_changes(
+            before.results[name], after.results[name], after.score, expected=True
+        )
+        swapped = min(sum(each.state == state for each in changes) for state in ("lost", "gained"))
+        samples = len(after.results[name])
+        if any(change.item.holds for change in changes):  # else only the missing ones are listed
+            variances.append(2 * swapped / (len(changes) * samples) ** 2)
+    return math.sqrt(fmean(variances or [0]))
+
+
+def _tail(size: float, noise: float, freedom: int) -> float:
+    if noise < ROUNDING:
+        return 0
+    from scipy.special import stdtr
+
+    return float(stdtr(freedom, -size / noise))
+
+
+def _chance_of_worst(harms: list[float], fewest: int, noise: float, total: int) -> float:
+    """That noise gives as many changes as large, for the count at which that is least likely."""
+    if noise < ROUNDING:
+        return 0
+    from scipy.special import bdtrc
+
+    ranked = list(enumerate(sorted(harms, reverse=True)))[fewest - 1 :]
+    return min(float(bdtrc(at, total, _tail(size, noise, _TAILS))) for at, size in ranked)
+
+
+def _few_documents(paired: Paired, large: float, chance: float) -> Iterator[Finding]:
+    before, after = paired.before, paired.after
+    drops = {d: drop for d, drop in paired.drops.items() if d not in after.errors}
+    harmed = _lost_most(before, after, drops, large)
+    mended = _lost_most(after, before, {d: -drop for d, drop in drops.items()}, large)
+    harms, gains = (by_unit({d: drops[d] for d in own}, paired.units) for own in (harmed, mended))
+    # One that could not be measured may have been mended.
+    unknown = [d for d in after.errors if d in before.means and _had(before, d) < large]
+    offset = len(gains) + len({*unknown, *before.errors})
+    wiped_out = {paired.units.get(d, d) for d in harmed if _had(after, d) < ROUNDING}
+    are_enough = len(wiped_out) >= max(_FEWEST_WIPED_OUT, len(paired.unit_drops) / 20)
+    fewest = _FEWEST_WIPED_OUT if are_enough else _FEWEST_DOCUMENTS
+    if len(harms) - offset < fewest:
+        return
+    # By chance, each large gain would have a loss to match, so it counts twice.
+    others = [drop for unit, drop in paired.unit_drops.items() if unit not in harms]
+    noise = max(_noise([*others, *gains.values()]), _churn(paired, drops.keys() - set(harmed)))
+    if _chance_of_worst(list(harms.values()), fewest, noise, len(paired.unit_drops)) <= chance:
+        count = f"{len(harmed):,} of {plural(len({*drops, *after.errors}), 'document')}"
+        to_nothing = all(after.means[document] == 0 for document in harmed)
+        how = "collapsed to 0" if to_nothing else "lost most of what it had"
+        worst = sorted(harmed, key=lambda document: -round(drops[document], 9))
+        yield Finding("fail", f"{after.score} {how} in {count}.", tuple(worst))
+
+
+def _one_tag(
+    paired: Paired, tags: Mapping[str, Sequence[str]], large: float, chance: float
+) -> Iterator[Finding]:
+    tagged: dict[str, dict[str, float]] = defaultdict(dict)
+    for document, drop in paired.drops.items():
+        for tag in tags[document]:
+            tagged[tag.casefold()][document] = drop
+    groups = {tag: by_unit(drops, paired.units) for tag, drops in tagged.items()}
+    total = len(paired.unit_drops)
+    groups = {tag: own for tag, own in groups.items() if _FEWEST_IN_A_TAG <= len(own) < total}
+    for tag, own in groups.items():
+        if (drop := fmean(own.values())) < large - ROUNDING:
+            continue
+        others = [change for unit, change in paired.unit_drops.items() if unit not in own]
+        excess = drop - max(0, fmean(others))  # a fall that all share is for the test of the mean
+        if excess < large / 2:
+            continue
+        # A tag may be noisier than the rest, so the larger of the two spreads counts.
+        noise, freedom = max((stdev(own.values()), len(own) - 1), (_noise(others), len(others)))
+        if _tail(excess * math.sqrt(len(own)), noise, freedom) <= chance / len(groups):
+            count = plural(len(tagged[tag]), "document")
+            reason = f"{paired.after.score} is {number(drop)} worse in the {count} tagged `{tag}`."
+            yield Finding("fail", reason, tuple(d for d in paired.worst if d in tagged[tag]))
+
+
+def check_concentrated(
+    paired: Paired, tags: Mapping[str, Sequence[str]], max_drop: float | None, chance: float
+) -> Iterator[Finding]:
+    """`chance` is this check's part of the suite's false alarms."""
+    info, usual = paired.after.info, fmean(_had(paired.before, d) for d in paired.drops)
+    # Some scores, such as ROUGE-2, never get far from their worst value.
+    large = _LARGE_SHARE_OF_RANGE * ((info.highest or 0) - (info.lowest or 0))
+    large = min(large, usual / 2) or large
+    if paired.complete:
+        beyond = large if max_drop is None else max_drop + 2 * ROUNDING
+        yield from _one_tag(paired, tags, beyond, chance / 2)
+    yield from _few_documents(paired, large, chance / 2)
