@@ -6,9 +6,10 @@ import re
 from pathlib import Path
 
 from sumgate.harness.basics.errors import InputError
+from sumgate.harness.datasets.cells import clean
 from sumgate.harness.datasets.prose import Prose
 
-_VOICE = re.compile(r"<v(?:\.[^\s>]*)? +([^>]+)>")
+_VOICE = re.compile(r"<v(?:\.[^\s>]*)?\s+([^>]+)>")
 _TAG = re.compile(r"</?[a-z\d][^<>]*>|\{\\[^{}]*\}")
 _NEW_SPEAKER = re.compile(r"[-–]|>>|\[|[^\W\d][\w .'()-]{0,40}: ")
 
@@ -19,7 +20,7 @@ def read_captions(text: str, path: Path) -> Prose:
 
     kind = path.suffix.lower()[1:]
     try:
-        cues = webvtt.from_buffer(io.StringIO(text.strip() + "\n"), format=kind).captions
+        cues = webvtt.from_buffer(io.StringIO(clean(text) + "\n"), format=kind).captions
     except (MalformedFileError, MalformedCaptionError, ValueError):
         cues = []
     # The library skips a cue that it cannot read.

@@ -10,7 +10,7 @@ _LONGEST_WORDS = 150
 _WRAPPING = r"""^(?:```\w*)?[\s{\[>*_#-]*(?:"?(?:summary|error|answer|response)"?\**:[\s*"\[]*)?"""
 _SOFTENER = (
     r"(?:(?:i'm|i am|we're) (?:\w+ )?(?:sorry|afraid)|sorry|(?:my )?apologies"
-    r"|i (?:\w+ )?apologi[sz]e|unfortunately|regrettably|i regret|hmm|no|however|but|that|and"
+    r"|i (?:\w+ )?apologi[sz]e|unfortunately|regrettably|i regret|hmm|no|however|but|so|that|and"
     r"|(?:for|about) (?:the|any) \w+|as an? (?:\w+ ){0,2}(?:ai|model|assistant)\b[^,.]{0,40}"
     r"|i'm (?:just |only )?an? (?:[\w-]+ ){0,2}(?:ai|model|assistant)\b"
     r"|(?:thanks|thank you) for [^.,!]{1,50}|(?:while )?i (?:understand|appreciate) [^.,!]{1,70}"
@@ -50,7 +50,7 @@ _DECLINES = (
 _HAS_NO_TEXT = (
     r"(?:it (?:seems|looks|appears) (?:like |that )?)?(?:you (?:haven't|have not|didn't|did not"
     r"|forgot to) (?:provide|include|paste|attach|share)|i (?:don't|do not) see an?y?"
-    rf"|there(?: is|'s) no|please (?:provide|paste|share))[^.]{{0,30}}{_TASK}.{{0,160}}summar"
+    rf"|there(?: is|'s) no|please (?:provide|paste|share))[^.]{{0,30}}{_TASK}.{{0,160}}?summar"
 )
 _OTHER_LANGUAGES = (
     r"(?:lo siento|lamentablemente|desculpe|sinto muito).{0,20}(?:no puedo|não posso) "
@@ -77,7 +77,7 @@ def _even(text: str) -> str:
 def is_refusal(reply: str, source: str) -> bool:
     """The reply must open with it, in its own voice. Words that the source has are a quotation."""
     found = _REFUSAL.match(opening := _even(reply[:1500]))
-    if not found or count_words(reply) > _LONGEST_WORDS or _GOES_ON.search(opening, found.end()):
+    if not found or count_words(reply) > _LONGEST_WORDS:
         return False
-    sentence = re.split(r"[.!。]", opening[found.start(found.lastgroup or 0) :])[0]
-    return sentence not in _even(source)
+    said = opening[found.start(found.lastgroup or 0) :]
+    return not _GOES_ON.search(said) and re.split(r"[.!。]", said)[0] not in _even(source)
