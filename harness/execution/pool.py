@@ -8,13 +8,18 @@ from typing import Any, TypeVar, cast
 
 _Value = TypeVar("_Value")
 Models = dict[tuple[Hashable, ...], Any]
+_HAS_GLIBC = platform.libc_ver()[0] == "glibc"
+
+
+def trim_heap() -> None:
+    """glibc keeps freed gigabytes in pieces that the next model or batch cannot use."""
+    if _HAS_GLIBC:
+        ctypes.CDLL(None).malloc_trim(0)
 
 
 def _return_memory() -> None:
-    """glibc keeps a freed model's gigabytes in pieces that the next model cannot use."""
     gc.collect()
-    if platform.libc_ver()[0] == "glibc":
-        ctypes.CDLL(None).malloc_trim(0)
+    trim_heap()
 
 
 class ModelPool:

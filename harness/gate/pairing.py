@@ -34,24 +34,22 @@ def describe_unpaired(pairing: Pairing) -> str:
     return "; ".join(f"{kind}: {some_of(names)}" for kind, names in kinds.items() if names)
 
 
-def require_pairing(pairing: Pairing, where: str, fix: str) -> None:
+def _require_most(pairing: Pairing, others: tuple[str, ...], are: str, fix: str) -> None:
     paired = len(pairing.baseline.documents)
-    total = paired + len(pairing.changed) + len(pairing.removed)
+    total = paired + len(pairing.changed) + len(others)
     if paired < LEAST_PAIRED_SHARE * total - 1e-9:
         raise InputError(
-            f"Only {paired:,} of the {plural(total, 'document')} in {where} are unchanged, too "
-            f"few to compare ({describe_unpaired(pairing)}). {fix}"
+            f"Only {paired:,} of the {plural(total, 'document')} {are}, too few to compare "
+            f"({describe_unpaired(pairing)}). {fix}"
         )
+
+
+def require_pairing(pairing: Pairing, where: str, fix: str) -> None:
+    _require_most(pairing, pairing.removed, f"in {where} are unchanged", fix)
 
 
 def require_most_compared(pairing: Pairing, where: str, fix: str) -> None:
-    paired = len(pairing.baseline.documents)
-    total = paired + len(pairing.changed) + len(pairing.new)
-    if paired < LEAST_PAIRED_SHARE * total - 1e-9:
-        raise InputError(
-            f"Only {paired:,} of the {plural(total, 'document')} are in {where}, so a verdict "
-            f"would leave out too many ({describe_unpaired(pairing)}). {fix}"
-        )
+    _require_most(pairing, pairing.new, f"are in {where}", fix)
 
 
 def pairing_notices(pairings: Mapping[str, Pairing]) -> list[str]:

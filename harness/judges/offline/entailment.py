@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from functools import partial
 
+from sumgate.harness.execution.pool import trim_heap
 from sumgate.harness.execution.runtime import Runtime
 from sumgate.harness.judges.offline.checkers import CheckingModel, Entailment, Pair
 from sumgate.harness.models.hub import version_of
@@ -12,7 +13,9 @@ _PAIRS_AT_ONCE = 64
 
 def _infer(model: str, exact: bool, pairs: list[Pair], runtime: Runtime) -> list[Entailment]:
     key = (CheckingModel, model, exact)
-    return runtime.shared(key, lambda: CheckingModel(model, exact, runtime)).check(pairs)
+    opinions = runtime.shared(key, lambda: CheckingModel(model, exact, runtime)).check(pairs)
+    trim_heap()
+    return opinions
 
 
 async def entailments(

@@ -1,5 +1,6 @@
 """Faster ways to run a model on a CPU."""
 
+import os
 import platform
 from functools import cache
 from typing import Any
@@ -11,6 +12,10 @@ from sumgate.harness.models.local import deberta
 
 # Other architectures may read a layer's `weight` directly, which a packed layer does not have.
 _PACKABLE = {"llama", "mistral", "qwen2", "qwen3", "bert", "roberta", "deberta-v2"}
+# oneDNN and torch each keep a kernel for every shape that they meet. At their default of 1,024,
+# texts of many lengths cost gigabytes. One batch needs far fewer.
+for _variable in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
+    os.environ.setdefault(_variable, "96")
 
 
 class _PackedLinear(nn.Module):
