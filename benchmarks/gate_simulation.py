@@ -164,8 +164,8 @@ if __name__ == "__main__":
     print("Rules:", "; ".join(f"{name}: {rules[0]}" for name, rules in GATE.items()))
     for count in (1, 6):
         label = f"Unchanged, {count} summarizer(s), with tags"
-        show(label, trials, unchanged, count)
-        show(f"{label}, families and nulls", trials, with_families_and_nulls, count, FAMILIES)
+        show(label, 3 * trials, unchanged, count)
+        show(f"{label}, families and nulls", 3 * trials, with_families_and_nulls, count, FAMILIES)
     for score in SCORES:
         show(f"Half an SD lower in {score}", trials, half_an_sd_lower(score))
     for redrawn in (0, 0.2, 1):
