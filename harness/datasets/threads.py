@@ -1,15 +1,17 @@
 """Lists of messages, as the text of one thread in which each line names its speaker."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import groupby
 
 from sumgate.harness.datasets.cells import CellError, as_list, as_text
-from sumgate.harness.datasets.names import THREAD_IDS, THREAD_NAMES, name_key
+from sumgate.harness.datasets.names import DOCUMENT_NAMES, THREAD_IDS, THREAD_NAMES, name_key
 from sumgate.harness.datasets.rows import Row
 
 _SPEAKERS = ("speakername", "speaker", "name", "author", "sender", "from", "username", "user")
 _WORDS = ("content", "text", "body", "message", "utterance", "value", "parts")
 _CHAT_ROLES = {"user", "assistant", "system", "tool", "customer", "agent"}
+_YARDSTICKS = {name_key(n) for f in ("facts", "reference") for n in (f, *DOCUMENT_NAMES[f])}
 
 
 def _keyed(item: Mapping[str, object]) -> dict[str, object]:
@@ -54,6 +56,8 @@ def _line(item: object) -> str:
 
 def as_source(value: object) -> str:
     """A text, or a list of sentences or of messages."""
+    if isinstance(value, str) and not value.lstrip().startswith("["):
+        return as_text(value)
     if isinstance(value, Mapping):
         value = _first(_keyed(value), THREAD_NAMES) or value
     try:
@@ -73,7 +77,8 @@ def gathered(rows: list[Row], name: str) -> Iterator[Row]:
     is_chat = all(str(each.get("role")).casefold() in _CHAT_ROLES for each in keyed)
     repeats = thread and len({str(each.get(thread)) for each in keyed}) < len(keyed)
     has_ids = any("id" in each for each in keyed) and not repeats
-    if has_ids or not (repeats or is_chat) or not all(map(is_message, keyed)):
+    are_documents = has_ids or any(_YARDSTICKS & each.keys() for each in keyed)
+    if are_documents or not (repeats or is_chat) or not all(map(is_message, keyed)):
         yield from rows
         return
 
@@ -83,4 +88,5 @@ def gathered(rows: list[Row], name: str) -> Iterator[Row]:
     for thread_id, group in groupby(sorted(rows, key=thread_of), thread_of):
         first, *rest = group
         messages = [row.values for row in (first, *rest)]
-        yield Row({"id": thread_id, "text": messages}, first.path, first.line, first.unit)
+        shared = {k: v for k, v in _keyed(first.values).items() if k in ("title", "tag", "tags")}
+        yield replace(first, values={"id": thread_id, "text": messages, **shared})

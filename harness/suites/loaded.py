@@ -2,7 +2,7 @@
 
 import shlex
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -77,11 +77,10 @@ class LoadedSuite:
         recorded = (each.summary_column for each in self.summarizers.values())
         return files.load(self.base, list(filter(None, recorded)))
 
-    def written_documents(self) -> list[Document]:
-        """All but the generated ones, which may need a model."""
-        files = (source for source in self.sources if isinstance(source, DocumentFiles))
-        read = [document for source in files for document in self._read(source)]
-        return read + [source for source in self.sources if isinstance(source, Document)]
+    def with_files_read(self) -> "LoadedSuite":
+        """Its sources are then documents, and generators, which may need a model."""
+        parts = (self._read(s) if isinstance(s, DocumentFiles) else [s] for s in self.sources)
+        return replace(self, sources=[source for part in parts for source in part])
 
     async def load_documents(self, runtime: Runtime) -> list[Document]:
         documents: list[Document] = []

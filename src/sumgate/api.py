@@ -111,7 +111,8 @@ def accept(
             raise
         chosen = Chosen(None, str(path))
     require_own_baseline(loaded, chosen.baseline)
-    documents = loaded.written_documents()
+    loaded = loaded.with_files_read()
+    documents = [source for source in loaded.sources if isinstance(source, Document)]
     if from_run is None:
         options = RunOptions(resume=resume, accepting=True, cluster=cluster)
         with reserved(output_folder() / loaded.output_name) as folder:

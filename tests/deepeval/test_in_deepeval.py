@@ -78,7 +78,7 @@ def test_the_threshold_is_in_the_scores_own_direction(run_async, score, options,
 
 
 @both_ways
-def test_the_reason_names_lost_facts_and_unsupported_statements(serve, run_async):
+def test_the_reason_names_lost_facts_and_unsupported_claims(serve, run_async):
     judge = serve(script=only_ferries).model()
     given = case("The ferry left Oban. Everyone sang loudly.", metadata={"facts": FACTS})
     both = [SumgateMetric(name, 0.8, judge=judge) for name in ("fact_recall", "faithfulness")]
@@ -86,7 +86,7 @@ def test_the_reason_names_lost_facts_and_unsupported_statements(serve, run_async
         assert_test(given, both, run_async=run_async)
     lost = 'fact_recall is 0.5, and must be at least 0.8. Lost facts: "It carried 40 cars."'
     assert lost in str(failure.value)
-    assert 'Unsupported statements: "Everyone sang loudly."' in str(failure.value)
+    assert 'Unsupported claims: "Everyone sang loudly."' in str(failure.value)
 
 
 @both_ways

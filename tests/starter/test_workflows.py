@@ -152,3 +152,13 @@ def test_sumgate_is_installed_from_an_address_never_by_name(
     run = github.run("gate", "push", settings={"vars.SUMGATE_SOURCE": variable})
     assert run.pip == calls
     assert ("Set the repository variable SUMGATE_SOURCE" in run.log) == (not calls)
+
+
+@pytest.mark.parametrize("is_private", ["true", "false"])
+def test_the_reports_of_a_public_repository_are_redacted(github, is_private):
+    write_starter(Path("suites"), github=True)
+    push()
+    settings = {"github.event.repository.private": is_private}
+    for workflow, event in (("gate", "push"), ("nightly", "schedule")):
+        (record,) = github.run(workflow, event, settings=settings).report.rglob("run.json")
+        assert json.loads(record.read_text())["redacted"] == (is_private == "false")

@@ -52,7 +52,7 @@ def test_every_saving_gives_the_same_documents(load, name):
         ("a.jsonl", '{"text": "a"}\n"b"', "line 2: a row must be a JSON object"),
         ("a.jsonl", '{"text": "a"}\n{"source": "b"}', "line 2: the text is missing"),
         ("a.jsonl", '{"text": " "}', "line 1: the text is missing or empty"),
-        ("a.jsonl", '{"text": ["a"]}', "line 1: `text` must be text, not a list"),
+        ("a.jsonl", '{"text": {"a": 1}}', "line 1: `text` must be text, not an object"),
         ("a.jsonl", '{"text": "a", "text": "b"}', "line 1: `text` could be any of"),
         ("a.jsonl", '{"id": 1, "text": "a"}\n{"text": "b"}', "line 2: the id is missing"),
         ("a.jsonl", '{"id": ' + "9" * 5000 + "}", "line 1: a number is too long"),

@@ -145,3 +145,8 @@ def test_other_usual_encodings_are_recognised(load, text, encoding):
 
 def test_any_encoding_can_be_named(load):
     assert texts(load("a.txt", RUSSIAN.encode("koi8-r"), encoding="koi8-r")) == [RUSSIAN]
+
+
+def test_rows_with_their_own_facts_stay_documents(load):
+    rows = "session_id,user,text,facts\n1,Ann,Rain.,It rains.\n1,Bo,Sun.,It shines.\n"
+    assert texts(load("a.csv", rows)) == ["Rain.", "Sun."]
