@@ -100,10 +100,10 @@ def test_with_the_extra_local_the_starter_gates_facts_and_then_needs_no_hub(whee
     assert str(packages) in run(python, "-c", "import sumgate; print(sumgate.__file__)")
     run(environment / "bin/sumgate", "init")
 
-    # Facts that the cache has no verdict on make the judge load both its models.
+    # Facts that the cache has no verdict on make the judge load its three models.
     documents = Path("suites/documents.jsonl")
     documents.write_text(documents.read_text().replace('"facts": ["', '"facts": ["Oddly, ', 6))
     output = run(python, "-m", "pytest", "suites", HF_ENDPOINT=hub.url)
     assert "4 passed" in output
-    assert output.count("Loading ") == 2
+    assert output.count("Loading ") == 3
     assert hub.asked == []

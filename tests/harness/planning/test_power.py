@@ -56,7 +56,7 @@ def test_samples_give_the_noise_and_more_of_them_can_stand_in_for_documents():
     assert (found.noise_source, found.noise) == ("samples", pytest.approx(math.sqrt(0.08)))
     # (1.685 + 0.842)^2 * 0.08 / 0.05^2 is 204, and t costs a document or two more.
     assert 204 <= found.documents_needed <= 207
-    # The deviation may be 0.05 / 0.465, so that 2 * 0.08 / samples is at most 0.0116.
+    # The deviation may be 0.05 / 0.473, so that 2 * 0.08 / samples is at most 0.0112.
     assert found.samples_needed == 15
 
 
