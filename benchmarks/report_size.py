@@ -101,8 +101,8 @@ def seconds_to_open(page: Path) -> float:
 
 def measure(name: str, run: Run, folder: Path) -> tuple[float, int]:
     """In a new process, so that imports and templates count as they do after a run."""
-    (folder / "run.json").write_bytes(run_bytes(run))
-    command = [sys.executable, __file__, "--write", str(folder / "run.json")]
+    (folder / "record.json").write_bytes(run_bytes(run))
+    command = [sys.executable, __file__, "--write", str(folder / "record.json")]
     wall, processor = map(float, subprocess.check_output(command).split())
     size = (folder / "report.html").stat().st_size
     print(f"{name:<34}{wall:>7.2f} s{processor:>7.2f} s of CPU{size / 1e6:>7.2f} MB", flush=True)
