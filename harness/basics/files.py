@@ -80,6 +80,9 @@ def decoded(data: bytes, path: Path, encoding: str | None) -> str:
 
 def _likely_encoding(data: bytes) -> str:
     """Where the guess would garble the text, UTF-8, which then fails."""
+    with suppress(UnicodeError):  # nearly every file, which is spared chardet's 33 MB of tables
+        data.decode()
+        return "utf-8"
     import chardet
 
     found = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=len(data) + 1)
