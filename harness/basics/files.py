@@ -15,17 +15,7 @@ from sumgate.harness.basics.errors import InputError, MeasurementError
 
 MAX_FILE_BYTES = 500_000_000
 
-_ENCODINGS = [
-    "ascii",
-    "utf-8",
-    "utf-8-sig",
-    "utf-16",
-    "utf-32",
-    "cp1252",
-    "cp1251",
-    "gb18030",
-    "cp932",
-]
+_ENCODINGS = ["utf-8", "utf-16", "utf-32", "cp1252", "cp1251", "gb18030", "cp932"]
 _LEAST_CONFIDENCE = 0.2
 # The bytes of an accent or a mark in UTF-8, or a sign such as ³ inside a word.
 _NOT_WESTERN = re.compile(

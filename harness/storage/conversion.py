@@ -19,7 +19,7 @@ def _stored_measurements(measurements: Mapping[str, Measurement]) -> Data:
                 "reason": each.reason,
                 "error": each.error,
                 "note": each.note,
-                "items": [item.model_dump() for item in each.items],
+                "items": list(map(vars, each.items)),
             }
             for name, each in measurements.items()
             if each.items or each.reason or each.error or each.note
