@@ -14,13 +14,13 @@ from sumgate.harness.datasets.names import (
     LAST_RESORTS,
     LIST_FIELDS,
     THREAD_IDS,
+    YARDSTICKS,
     Columns,
     UsualNames,
     name_key,
 )
 from sumgate.harness.datasets.rows import Row
 
-_YARDSTICKS = {"facts", "reference"}
 _NAMES_SHOWN = 12
 _ROWS_SAMPLED = 200
 _LONGEST_LABEL_WORDS = 3
@@ -62,7 +62,7 @@ def with_fields(
             path
             and usual is DOCUMENT_NAMES
             and unread
-            and not _YARDSTICKS & {*columns, *fields.values()}
+            and not YARDSTICKS & {*columns, *fields.values()}
         ):
             say(
                 f"{path} has no column of facts or references, and {_listed(unread)} went unread. "

@@ -65,6 +65,8 @@ THREAD_IDS = (
 )
 LAST_RESORTS = (*THREAD_NAMES, "sentences", "description")
 """They are the text only where no usual name is."""
+YARDSTICKS = {"facts", "reference"}
+"""The fields that a summary is measured against."""
 LIST_FIELDS = ("reference", "facts", "tags")
 _REPEAT_OR_PUNCTUATION = re.compile(r" \(\d+\)$|[\W_]")
 

@@ -5,13 +5,19 @@ from dataclasses import replace
 from itertools import groupby
 
 from sumgate.harness.datasets.cells import CellError, as_list, as_text
-from sumgate.harness.datasets.names import DOCUMENT_NAMES, THREAD_IDS, THREAD_NAMES, name_key
+from sumgate.harness.datasets.names import (
+    DOCUMENT_NAMES,
+    THREAD_IDS,
+    THREAD_NAMES,
+    YARDSTICKS,
+    name_key,
+)
 from sumgate.harness.datasets.rows import Row
 
 _SPEAKERS = ("speakername", "speaker", "name", "author", "sender", "from", "username", "user")
 _WORDS = ("content", "text", "body", "message", "utterance", "value", "parts")
 _CHAT_ROLES = {"user", "assistant", "system", "tool", "customer", "agent"}
-_YARDSTICKS = {name_key(n) for f in ("facts", "reference") for n in (f, *DOCUMENT_NAMES[f])}
+_YARDSTICK_KEYS = {name_key(n) for f in YARDSTICKS for n in (f, *DOCUMENT_NAMES[f])}
 
 
 def _keyed(item: Mapping[str, object]) -> dict[str, object]:
@@ -77,7 +83,7 @@ def gathered(rows: list[Row], name: str) -> Iterator[Row]:
     is_chat = all(str(each.get("role")).casefold() in _CHAT_ROLES for each in keyed)
     repeats = thread and len({str(each.get(thread)) for each in keyed}) < len(keyed)
     has_ids = any("id" in each for each in keyed) and not repeats
-    are_documents = has_ids or any(_YARDSTICKS & each.keys() for each in keyed)
+    are_documents = has_ids or any(_YARDSTICK_KEYS & each.keys() for each in keyed)
     if are_documents or not (repeats or is_chat) or not all(map(is_message, keyed)):
         yield from rows
         return

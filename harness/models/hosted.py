@@ -186,11 +186,11 @@ class HostedChat(ChatModel):
         return outcome
 
     def _sign_of_overflow(self, request: Request, reply: Reply, read: int | None) -> str | None:
-        context = self.settings.context
-        if read is not None and read < request.words:
-            return f"the server cut the prompt: it read {read:,} tokens of {request.words:,} words"
+        context, words = self.settings.context, request.words
+        if read is not None and read < words:
+            return f"the server cut the prompt: it read {read:,} tokens of {words:,} words"
         # Where the two are equal, the server counts words in place of tokens.
-        if read is not None and read != request.words:
+        if read is not None and read != words:
             least = sum(map(fewest_tokens, request.texts))
             if read < _SURE_SHARE * least - _SLACK_TOKENS:
                 return f"the server cut the prompt: it read {read:,} tokens of {least:,} or more"
