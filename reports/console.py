@@ -12,7 +12,8 @@ from sumgate.harness.records.rules import Check
 from sumgate.harness.records.runs import Run, by_document, side_of
 from sumgate.harness.records.scores import Result
 from sumgate.harness.records.series import Series, error_of, number
-from sumgate.reports.items import harms, item_line
+from sumgate.reports.items import differences, excerpt
+from sumgate.reports.patterns import pattern_sentences
 from sumgate.reports.position_wording import position_findings
 from sumgate.reports.printable import clipped
 from sumgate.reports.standings import Standings
@@ -59,22 +60,25 @@ def _document_lines(
         yield f"    error: {error}"
     if any(error_of(row, check.score) for row in after):
         return
-    # Lost facts explain a fall in any score.
+    # What was lost or is newly wrong explains a fall in any score.
     own = items_behind(check.score, run.scores)
-    scores = {score: info for score, info in run.scores.items() if score == own or info.of_facts}
-    items = [clipped(said, _QUOTED) for row in after if (said := row.of(check.score).note)][:1]
-    items += [
-        item_line(each, scores[each.score], clipped(each.item.text, _QUOTED), "[]")
-        for each in harms(all_item_changes(before, after, scores), scores, [own])
+    scores = {s: info for s, info in run.scores.items() if s == own or info.of_facts or info.pooled}
+    yield from [f"    {clipped(note, _QUOTED)}" for r in after if (note := r.of(check.score).note)][
+        :1
     ]
-    yield from (f"    {item}" for item in items[:_ITEMS_SHOWN])
-    if len(items) > _ITEMS_SHOWN:
-        yield f"    and {len(items) - _ITEMS_SHOWN} more"
+    changes = all_item_changes(before, after, scores)
+    found = differences(changes, scores, [own], run.documents[name].characters)
+    for said in excerpt(found, _ITEMS_SHOWN):
+        yield f"    {said.line(clipped(said.change.item.text, _QUOTED), '[]')}"
+        yield from (f"      {clipped(ground, _QUOTED)}" for ground in said.grounds())
+    if len(found) > _ITEMS_SHOWN:
+        yield f"    and {len(found) - _ITEMS_SHOWN} more"
 
 
 def _check_lines(run: Run, check: Check) -> Iterator[str]:
     yield f"{check.outcome.upper()} {check.id}" + (f" ({check.rule})" if check.rule else "")
-    yield from (f"  {reason}" for reason in check.reasons)
+    pattern = pattern_sentences(run, check) if check.outcome == "fail" else []
+    yield from (f"  {sentence}" for sentence in (*pattern, *check.reasons))
     if change := describe_change(run, check):
         yield f"  {'Before and after' if check.comparison else 'Mean'}: {change}"
     if check.worst:

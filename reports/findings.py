@@ -4,10 +4,12 @@ from functools import cached_property
 
 from sumgate.harness.analysis.cases import Case, worst_first
 from sumgate.harness.analysis.setting_changes import SettingChange, setting_changes
+from sumgate.harness.gate.checks import items_behind
 from sumgate.harness.gate.pairing import describe_unpaired
 from sumgate.harness.records.rules import Check
 from sumgate.harness.records.runs import Run, Side, by_document
 from sumgate.harness.records.series import Series
+from sumgate.reports.patterns import pattern_sentences
 from sumgate.reports.standings import Standings
 from sumgate.reports.wording import mean_text, most_severe_first
 
@@ -25,6 +27,17 @@ class Findings:
         """A stopped run's errors would all repeat its reason."""
         kept = [c for c in self.run.checks if not self.run.stopped or c.outcome == "fail"]
         return most_severe_first([c for c in kept if self.run.gate or c.outcome != "pass"])
+
+    @cached_property
+    def headline(self) -> list[str]:
+        """What the first failing summarizer lost or got wrong, in plain sentences."""
+        failing = [check for check in self.checks if check.outcome == "fail"]
+        own = (check for check in failing if check.summarizer == failing[0].summarizer)
+        told = {items_behind(check.score, self.run.scores): check for check in own}
+        found = [pattern_sentences(self.run, check) for check in told.values()]
+        # Where claims are wrong, the true ones that they replaced are lost too, and matter less.
+        found.sort(key=lambda sentences: not any("newly" in each for each in sentences[:1]))
+        return [sentence for sentences in found for sentence in sentences]
 
     @cached_property
     def changes(self) -> dict[tuple[SettingChange, ...], list[str]]:

@@ -1,10 +1,20 @@
-"""The items that went wrong in a document, in the words that every report uses."""
+"""The items that changed in a document, in the words that every report uses."""
 
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 from sumgate.harness.basics.progress import plural
 from sumgate.harness.records.changes import ItemChange
+from sumgate.harness.records.documents import Third, third_at
 from sumgate.harness.records.scores import ScoreInfo
+from sumgate.harness.text.substance import shared_terms
+
+THIRD_WORDS: dict[Third, str] = {
+    "beginning": "the first third",
+    "middle": "the middle third",
+    "end": "the last third",
+}
+_PARTLY_THERE = 0.5
 
 
 def counted(count: int, info: ScoreInfo) -> str:
@@ -15,19 +25,97 @@ def plural_of(noun: str) -> str:
     return {"criterion": "criteria", "entity": "entities"}.get(noun, f"{noun}s")
 
 
-def fault_word(change: ItemChange, info: ScoreInfo) -> str:
-    return "lost" if info.expected and change.state == "lost" else info.fault
+class Said(NamedTuple):
+    """One changed item, ready to show."""
+
+    change: ItemChange
+    info: ScoreInfo
+    characters: int
+    """Of the source."""
+
+    @property
+    def kind(self) -> str:
+        """lost, gained, missing or kept; and for a fault, `new` or `old`."""
+        if self.info.expected:
+            return self.change.state
+        return "new" if self.change.is_harm else "old"
+
+    @property
+    def word(self) -> str:
+        change, info = self.change, self.info
+        if not info.expected:
+            age = "" if change.was is None else "newly " if change.is_harm else "already "
+            return age + info.fault
+        if change.state == "missing":
+            return info.fault
+        is_partial = info.paired and shared_terms(change.item.text, self.closest) >= _PARTLY_THERE
+        return change.state + " in part" * (is_partial and change.state != "kept")
+
+    @property
+    def closest(self) -> str:
+        """The nearest words of the summary that lacks the item or, for a fault, of the other."""
+        item = self.change.item
+        return item.evidence if self.info.expected and not item.holds else item.counterpart
+
+    @property
+    def source(self) -> str:
+        item = self.change.item
+        return (
+            item.passage if self.info.expected else item.evidence * (not self.info.quotes_summary)
+        )
+
+    @property
+    def source_span(self) -> tuple[int, int] | None:
+        item = self.change.item
+        return item.passage_span if self.info.expected else item.evidence_span
+
+    @property
+    def place(self) -> str:
+        if not (self.source_span and self.characters):
+            return ""
+        return THIRD_WORDS[third_at(sum(self.source_span) / 2 / self.characters)]
+
+    def line(self, text: str, brackets: str) -> str:
+        item = self.change.item
+        notes = (item.lost_at, "by a label" if item.decided_by == "label" else None)
+        after = "".join(f" {brackets[0]}{note}{brackets[1]}" for note in notes if note)
+        return f"{self.word}{', required' * item.required}: {text}{after}"
+
+    def grounds(self) -> list[str]:
+        """What a reader needs to check it."""
+        item, where = self.change.item, f", in {self.place}" if self.place else ""
+        quotes = [(f"source{where}", self.source), ("why", item.reason)]
+        quotes += [("summary", item.evidence)] if self.info.quotes_summary else []
+        return [f"{label}: {words}" for label, words in quotes if words]
 
 
-def harms(
-    changes: Sequence[ItemChange], scores: Mapping[str, ScoreInfo], first: Sequence[str]
-) -> list[ItemChange]:
-    """Those of the `first` scores lead. Within a score, the required and the new do."""
-    found = (each for each in changes if each.is_harm or not scores[each.score].expected)
-    return sorted(found, key=lambda each: each.score not in first)
+_ORDER = ("new", "lost", "missing", "gained", "old")
 
 
-def item_line(change: ItemChange, info: ScoreInfo, text: str, brackets: str) -> str:
-    item = change.item
-    stage = f" {brackets[0]}{item.lost_at}{brackets[1]}" if item.lost_at else ""
-    return f"{fault_word(change, info)}{', required' * item.required}: {text}{stage}"
+def differences(
+    changes: Sequence[ItemChange],
+    scores: Mapping[str, ScoreInfo],
+    first: Sequence[str],
+    characters: int,
+) -> list[Said]:
+    """New problems lead, those of the `first` scores before others. Old faults come last."""
+    found = (
+        Said(each, scores[each.score], characters)
+        for each in changes
+        if each.is_harm or each.state == "gained" or not scores[each.score].expected
+    )
+    return sorted(
+        found,
+        key=lambda said: (
+            not said.change.is_harm,
+            said.change.score not in first,
+            _ORDER.index(said.kind) if said.kind in _ORDER else 0,
+        ),
+    )
+
+
+def excerpt(found: Sequence[Said], most: int) -> list[Said]:
+    """The first few, with room kept for the first of each kind."""
+    leaders = list({said.kind: at for at, said in reversed(list(enumerate(found)))}.values())
+    chosen = dict.fromkeys([*sorted(leaders), *range(len(found))])
+    return [found[at] for at in sorted(list(chosen)[:most])]

@@ -10,7 +10,7 @@ from sumgate.harness.records.series import number
 from sumgate.reports.cards import Card
 from sumgate.reports.console import accept_hint, describe_change
 from sumgate.reports.findings import Findings
-from sumgate.reports.items import harms, item_line
+from sumgate.reports.items import differences, excerpt
 from sumgate.reports.marking import diff_rows
 from sumgate.reports.position_wording import position_findings
 from sumgate.reports.printable import clipped, printable
@@ -60,6 +60,9 @@ def _notices(findings: Findings) -> Iterator[str]:
 def _verdict(findings: Findings) -> Iterator[str]:
     run = findings.run
     yield f"## {_ICONS[run.verdict]} {verdict_word(run)}: {escaped(run.suite)}"
+    if findings.headline:
+        lead, *rest = findings.headline
+        yield f"**{escaped(lead)}** {escaped(' '.join(rest), 2000)}"
     yield f"**Why:** {escaped(run.reason, 2000)} {consequence(run)}".rstrip()
 
 
@@ -102,16 +105,18 @@ def _card(card: Card, failing: Collection[str]) -> Iterator[str]:
     moves = (f"{c.name} {f'{c.before} → ' if c.before else ''}{c.after}" for c in cells)
     name = f"{card.case.document} ({card.case.summarizer})"
     yield f"- Document {escaped(name)}: {escaped(', '.join(moves))}"
-    items = [f"{row.status}: {row.note}" for row in card.case.after if row.note]
+    yield from (f"  - {escaped(f'{r.status}: {r.note}')}" for r in card.case.after if r.note)
     scores = card.run.scores
     first = [items_behind(score, scores) for score in failing]
-    items += [
-        item_line(each, scores[each.score], each.item.text, "()")
-        for each in harms(card.changes, scores, first)
-    ]
-    yield from (f"  - {escaped(item)}" for item in items[:_ITEMS])
-    if items[_ITEMS:]:
-        yield f"  - and {len(items) - _ITEMS} more"
+    found = differences(card.changes, scores, first, card.info.characters)
+    new = [said for said in found if said.kind != "old"]
+    for said in excerpt(new, _ITEMS):
+        yield f"  - {escaped(said.line(said.change.item.text, '()'))}"
+        yield from (f"    - {escaped(ground, 240)}" for ground in said.grounds())
+    if new[_ITEMS:]:
+        yield f"  - and {len(new) - _ITEMS} more"
+    if len(found) > len(new):
+        yield f"  - and {len(found) - len(new)} that the other side had too"
 
 
 def _worst(findings: Findings) -> Iterator[str]:

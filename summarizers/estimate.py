@@ -13,6 +13,7 @@ from sumgate.harness.records.scores import Result
 from sumgate.harness.runner.summarizing import make_summary
 from sumgate.harness.summarizing.base import Job
 from sumgate.harness.text.words import first_words
+from sumgate.summarizers.http import Http
 from sumgate.summarizers.recorded import Recorded
 from sumgate.summarizers.selection import Selection
 from sumgate.summarizers.strategy import Strategy
@@ -103,6 +104,11 @@ def _unknown(work: Workload) -> _Estimate:
         known = earlier.get((document.id, 0))
         text = known.summary if known else first_words(document.text, _USUAL_WORDS)
         expected += [Expected(document.id, text, exact=False)] * work.samples
+    if isinstance(work.summarizer, Http):
+        basis = "One request a summary. What the service spends on it is not known here."
+        unmetered = {"prompt_tokens": 0, "completion_tokens": 0, "on_server": True}
+        spent = Spending(role="summarizer", name=work.name, calls=len(expected), basis=basis)
+        return spent.model_copy(update=unmetered), expected
     basis = "It is your own code, which a plan does not run."
     return Spending(role="summarizer", name=work.name, basis=basis), expected
 

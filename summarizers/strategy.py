@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, ClassVar, Literal, Self
 
@@ -16,19 +16,24 @@ from sumgate.harness.models.settings import ModelSettings
 from sumgate.harness.records.documents import Document
 from sumgate.harness.records.summaries import Summary
 from sumgate.harness.summarizing.base import Job, Summarizer
-from sumgate.harness.summarizing.prompts import Prompt, PromptSetting
+from sumgate.harness.summarizing.prompts import (
+    MessagesSetting,
+    Prompt,
+    PromptSetting,
+    SystemSetting,
+)
 from sumgate.summarizers.drafting import BadOutputError, Drafting
 from sumgate.summarizers.writers.base import Instruction, Task, Writer
 from sumgate.summarizers.writers.chat import ChatWriter
 from sumgate.summarizers.writers.extractive import ExtractiveWriter
 
-_VARIABLES = ("text", "max_words", "audience", "title", "summary")
+_VARIABLES = {"text", "max_words", "audience", "title", "summary"}
 
 
 @cache
 def _bundled(prompt_set: str, instruction: Instruction) -> Prompt:
     name = f"{prompt_set}/{instruction}.j2"
-    return Prompt(name=name, source=(Path(__file__).parent / "prompts" / name).read_text("utf-8"))
+    return Prompt.plain(name, (Path(__file__).parent / "prompts" / name).read_text("utf-8"))
 
 
 class StepPrompts(Record):
@@ -49,7 +54,10 @@ class Strategy(Summarizer):
     prompt: PromptSetting | None = Field(default=None, description="For the step that ends it.")
     prompts: StepPrompts = StepPrompts()
     prompt_set: Literal["general", "legal"] = "general"
-    system: PromptSetting | None = None
+    system: SystemSetting | None = None
+    messages: MessagesSetting | None = Field(
+        default=None, description="A chat in place of `prompt` and `system`, or a file of it."
+    )
     audience: str = "a general reader"
     variables: dict[str, JsonValue] = Field(default={}, description="More template variables.")
 
@@ -58,25 +66,42 @@ class Strategy(Summarizer):
 
     def prompt_for(self, task: Task) -> Prompt:
         own: Prompt | None = getattr(self.prompts, task.instruction)
-        last = self.prompt if task.final else None
+        last = (self.messages or self.prompt) if task.final else None
         return last or own or _bundled(self.prompt_set, task.instruction)
 
     @model_validator(mode="after")
     def _templates_hold(self) -> Self:
-        prompting = {"prompt", "prompts", "prompt_set", "system"} & self.model_fields_set
+        prompting = {
+            "prompt",
+            "prompts",
+            "prompt_set",
+            "system",
+            "messages",
+        } & self.model_fields_set
         if prompting and "model" not in self.model_fields_set:
             raise ValueError(f"`{min(prompting)}` needs a `model` to send it to")
-        known = [*_VARIABLES, *self.variables]
-        if self.system:
-            self.system.check(known)
+        if self.messages and (self.prompt or self.system):
+            raise ValueError(
+                "`messages` takes the place of `prompt` and `system`. Move them into it"
+            )
         shown = self.system.variables if self.system else set()
-        for step, prompt in [("prompt", self.prompt), *self.prompts]:
+        for step, prompt in [("prompt", self.messages or self.prompt), *self.prompts]:
             if prompt and step not in ("prompt", *self.instructions):
                 raise ValueError(f"this kind has no `{step}` step: {', '.join(self.instructions)}")
             if prompt:
                 refines = step == "refine" or (step == "prompt" and "refine" in self.instructions)
-                prompt.check(known, ({"text", "summary"} if refines else {"text"}) - shown)
+                prompt.require(({"text", "summary"} if refines else {"text"}) - shown)
         return self
+
+    @cached_property
+    def _named(self) -> set[str]:
+        prompts = (self.system, self.prompt, self.messages, *dict(self.prompts).values())
+        return {name for prompt in prompts if prompt for name in prompt.variables}
+
+    @property
+    def columns_used(self) -> set[str]:
+        """The suite's own `variables` come first."""
+        return self._named - _VARIABLES - self.variables.keys()
 
     @property
     def fixed(self) -> bool:
@@ -93,13 +118,15 @@ class Strategy(Summarizer):
         require_model(self.model)
 
     def describe(self) -> dict[str, Any]:
-        shown = self.model_dump(mode="json", exclude={"model", "prompt", "prompts", "system"})
+        shown = self.model_dump(
+            mode="json", exclude={"model", "prompt", "prompts", "system", "messages"}
+        )
         shown["model"] = self.model.describe()
         if self.model.name != EXTRACTIVE:
             steps = {str(step): self.prompt_for(Task(step, 0)) for step in self.instructions}
-            if self.prompt and len(steps) == 1:
+            if (self.prompt or self.messages) and len(steps) == 1:
                 steps.clear()
-            named = {"system": self.system, "prompt": self.prompt, **steps}
+            named = {"system": self.system, "prompt": self.messages or self.prompt, **steps}
             shown["prompts"] = {name: prompt.source for name, prompt in named.items() if prompt}
         return shown
 
@@ -107,6 +134,7 @@ class Strategy(Summarizer):
         if self.model.name == EXTRACTIVE:
             return ExtractiveWriter(job, self.max_words)
         variables = {**self.variables, "audience": self.audience, "title": document.title or ""}
+        variables = document.values_of(self.columns_used) | variables
         model = chat_model(self.model, runtime_of(job.context))
         return ChatWriter(model, job, self.prompt_for, self.system, variables, self.trim)
 

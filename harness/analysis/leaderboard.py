@@ -28,14 +28,16 @@ def score_table(run: Run) -> Table:
 
 
 def quality_scores(run: Run) -> list[str]:
-    """Those to rank on. The gate's first leads, or else that of the facts, or else the first.
+    """Those to rank on. With no facts, pooled claims lead. Else the gate's first, or the facts'.
 
-    The shortest and cheapest summary is an empty one, and a paired score tells only of one pair.
+    The shortest and cheapest summary is an empty one, and a pair's score tells only of that pair.
     """
-    of_facts = (score for score, info in run.scores.items() if info.of_facts)
-    ordered = dict.fromkeys([*run.gate, *of_facts, *run.scores])
-    infos = ((score, run.scores.get(score)) for score in ordered)
-    return [score for score, info in infos if info and not (info.is_expense or info.paired)]
+    of_facts = [score for score, info in run.scores.items() if info.of_facts]
+    has_facts = any(info.facts and not info.derived_from for info in run.documents.values())
+    pooled = [score for score, info in run.scores.items() if info.pooled and not has_facts]
+    ordered = dict.fromkeys([*pooled[:1], *run.gate, *of_facts, *pooled, *run.scores])
+    infos = ((score, run.scores[score]) for score in ordered if score in run.scores)
+    return [name for name, info in infos if not info.is_expense and info.pooled >= info.paired]
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,8 @@ EXTRA_MODULES = {
     "local": ("torch", "transformers", "sentence_transformers", "sklearn", "spacy"),
     "files": ("pyarrow", "pypdf", "python_calamine", "docx", "selectolax"),
     "cluster": ("distributed", "cloudpickle", "cryptography"),
+    "providers": ("pydantic_ai", "anthropic", "boto3"),
+    "review": ("starlette", "uvicorn"),
     "deepeval": ("deepeval",),
 }
 

@@ -14,9 +14,10 @@ from uuid import UUID
 
 from pydantic import ValidationError
 
+from sumgate.harness.basics.privacy import storable
 from sumgate.harness.datasets.limits import MAX_DOCUMENT_CHARACTERS
-from sumgate.harness.datasets.names import name_key
 from sumgate.harness.records.documents import Fact, Section
+from sumgate.harness.records.variables import as_variable, name_key
 
 
 class CellError(ValueError):
@@ -28,7 +29,7 @@ _QUOTED = r"""(?:"(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+')"""
 _QUOTED_LIST = re.compile(rf"\[(?:\s*+{_QUOTED}\s*+,?)++\s*\]")
 _LIST_MARK = re.compile(r"^(?:[•◦▪‣●·\uf0b7]\s*|(?:[-*+–—]|\(?\d{1,2}[.)]|\(?[a-z]\))(?:\s+|$))")
 _FACT_SEPARATOR = re.compile(r";\s|[|•；]|(?<=[.!?]);")
-_REQUIRED_MARK = re.compile(r"[(\[] ?required ?[)\]][.!,; ]*$", re.IGNORECASE)
+_MARK = re.compile(r"[(\[] ?(required|forbidden) ?[)\]][.!,; ]*$", re.IGNORECASE)
 _TAG_SEPARATOR = re.compile(r"[,;|\n]")
 
 
@@ -61,6 +62,14 @@ def as_text(value: object) -> str:
         case Real() | Decimal() | date() | time() | UUID():
             return str(value)
     raise CellError(f"must be text, not {_kind(value)}.")
+
+
+def as_column_text(value: object) -> str:
+    """Whatever a column holds that no field is read from."""
+    try:
+        return as_variable(value) if isinstance(value, bool) else as_text(value)
+    except CellError:
+        return storable(as_variable(value))
 
 
 def as_references(value: object) -> list[str]:
@@ -150,21 +159,24 @@ def _fact(item: object) -> Fact | None:
     if isinstance(item, Fact):
         return item
     if not isinstance(item, Mapping):
-        text, marks = _REQUIRED_MARK.subn("", as_text(item))
-        return Fact(text=text.rstrip(), required=bool(marks)) if text else None
+        text, *marks = _MARK.split(as_text(item))
+        item = {"text": text} | {mark.lower(): True for mark in marks if mark}
     given = {name_key(str(name)): value for name, value in item.items()}
     if "text" not in given:
         raise CellError("has an item with no `text`. Write a fact as text or as {text, required}.")
     if not (text := as_text(given["text"])):
         return None
     options = {
-        name: given[name] for name in ("required", "position") if given.get(name) is not None
+        name: given[name]
+        for name in ("required", "forbidden", "position")
+        if given.get(name) is not None
     }
     try:
         return Fact.model_validate({"text": text, **options})
     except ValidationError:
         raise CellError(
-            "has a wrong item: `required` must be true or false, and `position` from 0 to 1."
+            "has a wrong item: `required` or `forbidden` must be true or false, and not both true, "
+            "and `position` from 0 to 1."
         ) from None
 
 

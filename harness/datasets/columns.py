@@ -1,5 +1,6 @@
 """Which of a file's columns holds which of our fields."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -17,11 +18,15 @@ from sumgate.harness.datasets.names import (
     YARDSTICKS,
     Columns,
     UsualNames,
-    name_key,
 )
 from sumgate.harness.datasets.rows import Row
+from sumgate.harness.records.variables import name_key
 
 _NAMES_SHOWN = 12
+_LIKE_A_YARDSTICK = re.compile(
+    r"fact|point|must|expect|gold|truth|refer|summar|ideal|answer|takeaway|claim|nugget|check",
+    re.IGNORECASE,
+)
 _ROWS_SAMPLED = 200
 _LONGEST_LABEL_WORDS = 3
 
@@ -56,20 +61,19 @@ def with_fields(
             raise file.error(
                 f"there is no `{required}` column among {_listed(names)}. {_fix(required)}"
             )
-        used = {name.partition(".")[0] for name in fields}
-        unread = [name for name in names if name not in fields and name not in used]
-        if (
-            path
-            and usual is DOCUMENT_NAMES
-            and unread
-            and not YARDSTICKS & {*columns, *fields.values()}
-        ):
+        others = [name for name in names if name not in fields]
+        wants_yardstick = (
+            path and usual is DOCUMENT_NAMES and not YARDSTICKS & {*columns, *fields.values()}
+        )
+        if wants_yardstick and (likely := [n for n in others if _LIKE_A_YARDSTICK.search(n)]):
             say(
-                f"{path} has no column of facts or references, and {_listed(unread)} went unread. "
-                "To read one, or ids, set `columns: {facts: YOUR_COLUMN}`; else `facts: null`."
+                f"{path} has no column of facts or references, and {_listed(likely)} is only a "
+                "variable. To read it as facts, set `columns: {facts: YOUR_COLUMN}`; else "
+                "`facts: null`."
             )
         for row in in_file:
-            yield Row(_picked(row, fields), row.path, row.line, row.unit)
+            rest = {"variables": {name: row.values.get(name) for name in others}}
+            yield Row(_picked(row, fields) | rest, row.path, row.line, row.unit)
 
 
 def _nested(values: Mapping[str, object], prefix: str = "") -> Iterator[tuple[str, object]]:

@@ -14,10 +14,11 @@ from sumgate.harness.basics.record import Record
 from sumgate.harness.datasets.columns import check_fields, with_fields
 from sumgate.harness.datasets.fields import SeenIds, document_from, ids_of
 from sumgate.harness.datasets.formats import rows_by_file
-from sumgate.harness.datasets.names import DOCUMENT_NAMES, name_key
+from sumgate.harness.datasets.names import DOCUMENT_NAMES
 from sumgate.harness.datasets.rows import Row
 from sumgate.harness.datasets.threads import gathered
 from sumgate.harness.records.documents import Document
+from sumgate.harness.records.variables import name_key
 
 DocumentField = Literal["id", "text", "title", "reference", "facts", "sections", "tags", "family"]
 

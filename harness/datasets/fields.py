@@ -7,6 +7,7 @@ from typing import TypeVar, cast
 from sumgate.harness.basics.record import digest
 from sumgate.harness.datasets.cells import (
     CellError,
+    as_column_text,
     as_facts,
     as_references,
     as_sections,
@@ -34,6 +35,10 @@ def document_from(row: Row, document_id: str) -> Document:
         sections=tuple(_converted(row, "sections", row.values.get("sections"), as_sections)),
         tags=_gathered(row, "tags", as_tags),
         family=text_of(row, "family") or None,
+        variables={
+            name: _converted(row, name, value, as_column_text)
+            for name, value in cast(dict[str, object], row.values.get("variables", {})).items()
+        },
     )
 
 

@@ -13,7 +13,7 @@ from sumgate.harness.datasets.csv_rows import read_csv
 from sumgate.harness.datasets.json_rows import read_json
 from sumgate.harness.datasets.limits import MAX_UNPACKED_BYTES, check_unpacked_size
 from sumgate.harness.datasets.mail import read_eml, read_mbox
-from sumgate.harness.datasets.names import KNOWN_KEYS, name_key
+from sumgate.harness.datasets.names import KNOWN_KEYS
 from sumgate.harness.datasets.parquet_rows import read_parquet
 from sumgate.harness.datasets.paths import find_files, suffix_of
 from sumgate.harness.datasets.pdf import read_pdf
@@ -22,6 +22,7 @@ from sumgate.harness.datasets.rows import Row
 from sumgate.harness.datasets.web_page import read_html
 from sumgate.harness.datasets.word import read_docx
 from sumgate.harness.datasets.xlsx_rows import read_xlsx
+from sumgate.harness.records.variables import name_key
 
 _TEXT_ROWS: dict[str, Callable[[str, Path, Collection[str]], list[Row]]] = {
     **dict.fromkeys((".jsonl", ".ndjson", ".json"), read_json),

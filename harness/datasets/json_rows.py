@@ -7,9 +7,10 @@ from pathlib import Path
 
 from sumgate.harness.basics.errors import InputError
 from sumgate.harness.datasets.limits import MAX_JSON_DEPTH, within_row_limit
-from sumgate.harness.datasets.names import THREAD_NAMES, name_key
+from sumgate.harness.datasets.names import THREAD_NAMES
 from sumgate.harness.datasets.rows import Row, keeping_repeats, without_fence
 from sumgate.harness.datasets.threads import is_message
+from sumgate.harness.records.variables import name_key
 
 _DECODER = json.JSONDecoder(object_pairs_hook=keeping_repeats, strict=False)
 # Comment lines, and the byte-order marks that files joined with `cat` keep.

@@ -1,8 +1,8 @@
 """The names that people give their columns."""
 
-import re
 from collections.abc import Mapping, Sequence
-from functools import lru_cache
+
+from sumgate.harness.records.variables import name_key
 
 UsualNames = Mapping[str, Sequence[str]]
 """For each field, the other names that people give its column."""
@@ -68,15 +68,6 @@ LAST_RESORTS = (*THREAD_NAMES, "sentences", "description")
 YARDSTICKS = {"facts", "reference"}
 """The fields that a summary is measured against."""
 LIST_FIELDS = ("reference", "facts", "tags")
-_REPEAT_OR_PUNCTUATION = re.compile(r" \(\d+\)$|[\W_]")
-
-
-@lru_cache(maxsize=1024)
-def name_key(name: str) -> str:
-    """The same for `doc_id`, `Doc ID` and `docId`."""
-    return _REPEAT_OR_PUNCTUATION.sub("", name.casefold()) or name.strip()
-
-
 KNOWN_KEYS = frozenset(
     name_key(name)
     for usual in (DOCUMENT_NAMES, SUMMARIZED_NAMES)

@@ -4,8 +4,8 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from sumgate.harness.datasets.names import name_key
 from sumgate.harness.datasets.rows import Row, keeping_repeats
+from sumgate.harness.records.variables import name_key
 
 Line = tuple[int, Sequence[object]]
 HEADER_WITHIN_ROWS = 30

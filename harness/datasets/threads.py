@@ -7,17 +7,19 @@ from itertools import groupby
 from sumgate.harness.datasets.cells import CellError, as_list, as_text
 from sumgate.harness.datasets.names import (
     DOCUMENT_NAMES,
+    KNOWN_KEYS,
     THREAD_IDS,
     THREAD_NAMES,
     YARDSTICKS,
-    name_key,
 )
 from sumgate.harness.datasets.rows import Row
+from sumgate.harness.records.variables import name_key
 
 _SPEAKERS = ("speakername", "speaker", "name", "author", "sender", "from", "username", "user")
 _WORDS = ("content", "text", "body", "message", "utterance", "value", "parts")
 _CHAT_ROLES = {"user", "assistant", "system", "tool", "customer", "agent"}
 _YARDSTICK_KEYS = {name_key(n) for f in YARDSTICKS for n in (f, *DOCUMENT_NAMES[f])}
+_OF_A_MESSAGE = {*_SPEAKERS, *_WORDS, *KNOWN_KEYS, "role", "speakerid", "authorid"}
 
 
 def _keyed(item: Mapping[str, object]) -> dict[str, object]:
@@ -95,4 +97,9 @@ def gathered(rows: list[Row], name: str) -> Iterator[Row]:
         first, *rest = group
         messages = [row.values for row in (first, *rest)]
         shared = {k: v for k, v in _keyed(first.values).items() if k in ("title", "tag", "tags")}
+        shared |= {
+            name: value
+            for name, value in first.values.items()
+            if name_key(name) not in _OF_A_MESSAGE and all(m.get(name) == value for m in messages)
+        }
         yield replace(first, values={"id": thread_id, "text": messages, **shared})

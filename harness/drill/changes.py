@@ -1,10 +1,10 @@
-"""The ten damages and the harmless changes."""
+"""The damages and the harmless changes."""
 
 from collections.abc import Callable, Mapping, Sequence
 from random import Random
 from typing import NamedTuple
 
-from sumgate.harness.drill import sentence_edits, word_edits
+from sumgate.harness.drill import layouts, sentence_edits, word_edits
 from sumgate.harness.drill.scene import Scene
 from sumgate.harness.records.scores import Result
 from sumgate.harness.text.words import is_blank
@@ -18,6 +18,8 @@ class Change(NamedTuple):
     """The scores that bear on a damage, the most telling first. A harmless change has none."""
     share: float = 1
     """Of the summaries."""
+    is_layout: bool = False
+    """A rule on the format itself may well object, so only scores that read claims count."""
 
     @property
     def harmless(self) -> bool:
@@ -52,6 +54,7 @@ CHANGES = (
         word_edits.swap_a_name,
         (*_TRUTH, "entity_precision"),
     ),
+    Change("swap_owners", "each task goes to another owner", layouts.swap_owners, _TRUTH),
     Change("negate", "one sentence is negated", word_edits.negate, _TRUTH),
     Change(
         "invent",
@@ -80,6 +83,9 @@ CHANGES = (
     Change("blank", "a tenth of the summaries are empty", lambda _: "", ("bad_outputs",), 0.1),
     Change("spacing", "some spaces are doubled", word_edits.respace),
     Change("quotes", "curly and straight quotation marks change places", word_edits.requote),
+    Change("bullets", "the same claims as bullets", layouts.as_bullets, is_layout=True),
+    Change("prose", "the same claims as prose", layouts.as_prose, is_layout=True),
+    Change("json", "the same claims as JSON", layouts.as_json, is_layout=True),
 )
 
 

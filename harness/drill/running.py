@@ -16,7 +16,8 @@ from sumgate.harness.gate.pairing import pairing_notices
 from sumgate.harness.records.baselines import Baseline
 from sumgate.harness.records.runs import Pairing, Run
 from sumgate.harness.records.scores import Result
-from sumgate.harness.runner.comparing import Rescoring, pair_with_baseline, with_paired_scores
+from sumgate.harness.runner.comparing import Rescoring, pair_with_baseline
+from sumgate.harness.runner.matching import with_paired_scores
 from sumgate.harness.runner.preflight import require_ready
 from sumgate.harness.runner.preparing import prepare_for
 from sumgate.harness.runner.scoring import Scoring
@@ -28,7 +29,7 @@ def _require_drillable(suite: LoadedSuite, chosen: Chosen) -> Baseline:
     if not suite.gate:
         raise InputError(
             f"A drill tests the gate, and the suite `{suite.name}` has none. "
-            "Add rules under `gate`, such as `fact_recall: {max_drop: 0.1}`."
+            "Add rules under `gate`, or write `gate: standard`."
         )
     if chosen.baseline is None:
         raise InputError(
@@ -90,8 +91,10 @@ async def drill_suite(suite: LoadedSuite, chosen: Chosen) -> Drill:
         )
 
 
-def _failures(run: Run, summarizer: str) -> dict[str, str]:
-    own = (check for check in run.checks if check.summarizer == summarizer)
+def _failures(run: Run, summarizer: str, only: set[str] | None = None) -> dict[str, str]:
+    own = (
+        c for c in run.checks if c.summarizer == summarizer and (only is None or c.score in only)
+    )
     return {check.name: check.reasons[0] for check in own if check.outcome == "fail"}
 
 
@@ -124,10 +127,14 @@ class _Drilling:
 
     async def of(self, name: str) -> SummarizerDrill:
         runs = {change: await self._run_with(change, name) for change in CHANGES}
-        innocent = [self._undamaged, *(runs[change][0] for change in CHANGES if change.harmless)]
+        harmless = (change for change in CHANGES if change.harmless and not change.is_layout)
+        innocent = [self._undamaged, *(runs[change][0] for change in harmless)]
+        scorers = (*self._scoring.plain, *self._scoring.paired)
+        on_claims = {score for each in scorers if each.metric.reads_claims for score in each.names}
         already, trials = _failures(self._undamaged, name), []
         for change, (run, changed) in runs.items():
-            failed = {c: why for c, why in _failures(run, name).items() if c not in already}
+            failures = _failures(run, name, on_claims if change.is_layout else None)
+            failed = {check: why for check, why in failures.items() if check not in already}
             outcome = _outcome(change, changed, bool(failed))
             trials.append(
                 Trial(

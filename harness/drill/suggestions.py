@@ -12,6 +12,7 @@ from sumgate.harness.metrics.base import Scorer
 from sumgate.harness.metrics.entities import NumberPrecision
 from sumgate.harness.metrics.rouge import Rouge1, RougeL
 from sumgate.harness.metrics.surface import Repetition
+from sumgate.harness.planning.power import rule_powers
 from sumgate.harness.records.rules import BAD_OUTPUT_RULE, Rule
 from sumgate.harness.records.runs import Run
 from sumgate.harness.records.series import BAD_OUTPUT_INFO, Series
@@ -19,6 +20,8 @@ from sumgate.harness.records.series import BAD_OUTPUT_INFO, Series
 # A drill has no noise, so any limit would do here. One for a smaller move would not in real runs.
 _LEAST_MOVE = 0.02
 _LEAST_SHORTENING = 0.1
+# In standard errors: about the drop that a plan finds a rule can detect.
+_CLEAR_OF_NOISE = 2.7
 
 
 def spare_scorers(measured: Collection[str]) -> list[Scorer]:
@@ -39,6 +42,22 @@ def _rounded_down(value: float) -> float:
     return round(math.floor(value / unit + 1e-9) * unit, 9)
 
 
+def _rounded_up(value: float) -> float:
+    """To two significant digits."""
+    unit = 10.0 ** (math.floor(math.log10(value)) - 1)
+    return round(math.ceil(value / unit - 1e-9) * unit, 9)
+
+
+def _noise(score: str, name: str, run: Run) -> float:
+    """The least move of the mean that a plan tells from chance."""
+    samples = 1 + max(row.sample for row in run.results)
+    gate, pairings = {score: (Rule(max_drop=1),)}, {name: run.pairings[name]}
+    found = rule_powers(gate, run.scores, pairings, run.documents, samples)
+    return max(
+        (_CLEAR_OF_NOISE * (p.noise or 0) / math.sqrt(p.documents or 1) for p in found), default=0
+    )
+
+
 def _halfway_rule(score: str, name: str, undamaged: Run, damaged: Run) -> Rule | None:
     info = undamaged.scores.get(score, BAD_OUTPUT_INFO)
     before_and_after = (run.results_of(name) for run in (undamaged, damaged))
@@ -47,11 +66,13 @@ def _halfway_rule(score: str, name: str, undamaged: Run, damaged: Run) -> Rule |
     if not paired.drops:
         return None
     before, drop = fmean(paired.before.means.values()), fmean(paired.drops.values())
+    noise = _noise(score, name, undamaged)
     if score == "words":  # fewer words count as better, so only a bound objects to them
-        return Rule(min=round(before + drop / 2)) if -drop >= _LEAST_SHORTENING * before else None
+        is_clear = -drop >= _LEAST_SHORTENING * before
+        return Rule(min=math.floor(before - max(-drop / 2, noise))) if is_clear else None
     if drop < _LEAST_MOVE:
         return None
-    limit = _rounded_down(drop / 2)
+    limit = max(_rounded_down(drop / 2), noise and _rounded_up(noise))
     return Rule(max=round(before + limit, 3)) if score == BAD_OUTPUT_RULE else Rule(max_drop=limit)
 
 

@@ -37,7 +37,7 @@ def _lean(snapshot: Snapshot, run: Run) -> Snapshot:
         def bare(item: Item) -> Item:
             is_known = item.text in given or (item.text in row.summary)
             text = item.text if is_known else ""
-            return item.model_copy(update={"text": text, "evidence": "", "lost_at": None})
+            return item.unquoted(text).model_copy(update={"lost_at": None})
 
         reason = found.reason and safe_reason(found.reason, info)
         return replace(found, reason=reason, note=None, items=tuple(map(bare, found.items)))

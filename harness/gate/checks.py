@@ -74,5 +74,10 @@ def list_checks(
             for score, info in scores.items()
             if info.of_facts and score not in watched
         ]
+        own += [
+            Check(summarizer=summarizer, name=score, score=score, rule=None)
+            for score, info in scores.items()
+            if info.prohibits and score not in watched
+        ]
         checks += own
     return checks

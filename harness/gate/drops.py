@@ -16,6 +16,7 @@ from sumgate.harness.records.series import ROUNDING, Series, by_unit, number
 
 ALPHA = 0.05
 FEWEST_DOCUMENTS = 20
+_BEYOND_NOISE = 0.01
 _CLEAR_OF_CHANCE = 2.5**2  # in standard errors, squared
 
 
@@ -98,8 +99,8 @@ class Paired:
         )
 
 
-def margin(drops: list[float]) -> float | None:
-    """The distance from the mean to its one-sided 95% bound, by Student's t."""
+def margin(drops: list[float], alpha: float = ALPHA) -> float | None:
+    """The distance from the mean to its one-sided bound, by Student's t."""
     if len(drops) < 2:
         return None
     spread = float(np.std(drops, ddof=1))
@@ -107,7 +108,7 @@ def margin(drops: list[float]) -> float | None:
         return 0
     from scipy.special import stdtrit
 
-    return float(stdtrit(len(drops) - 1, 1 - ALPHA)) * spread / math.sqrt(len(drops))
+    return float(stdtrit(len(drops) - 1, 1 - alpha)) * spread / math.sqrt(len(drops))
 
 
 def check_turned_null(paired: Paired, p: float) -> Iterator[Finding]:
@@ -137,13 +138,21 @@ def check_mean_drop(paired: Paired, rule: Rule, since: str) -> Iterator[Finding]
     if drop is not None and rule.max_drop is not None and drop > rule.max_drop + ROUNDING:
         amount = number(drop) if paired.complete else f"at least {number(drop)}"
         reason = f"{paired.after.score} is {amount} worse than {since}, beyond max_drop"
-        yield Finding("fail", f"{reason} {rule.max_drop:g}.", paired.worst)
+        reason += f" {rule.max_drop:g}."
+        drops = list(paired.unit_drops.values())
+        if rule.standard and paired.complete and drop < (margin(drops, _BEYOND_NOISE) or 0):
+            needed = max(FEWEST_DOCUMENTS, 2 * len(drops))
+            advice = f"That may be chance. About {needed:,} documents would settle it."
+            yield Finding("inconclusive", f"{reason} {advice}", paired.worst, needed=needed)
+        else:
+            yield Finding("fail", reason, paired.worst)
 
 
 def check_evidence(paired: Paired, found: Comparison, rule: Rule, since: str) -> Iterator[Finding]:
     """A drop within `max_drop` fails if it is real, and passes if more can be ruled out."""
     score, limit = paired.after.score, rule.max_drop or 0
-    if found.drop > limit + ROUNDING:
+    is_guard = rule.standard and rule.tolerated_drop == limit
+    if found.drop > limit + ROUNDING or is_guard:
         return
     if found.drop > rule.tolerated_drop + ROUNDING and (found.p or 1) <= CHANCE_FOR_MEANS_AND_NULLS:
         origin = " (a quarter of max_drop)" if rule.tolerance is None else ""
@@ -154,7 +163,7 @@ def check_evidence(paired: Paired, found: Comparison, rule: Rule, since: str) ->
         yield Finding("fail", reason, paired.worst)
         return
     high = found.drop if found.drop_high is None else found.drop_high
-    if high > limit + ROUNDING:
+    if high > limit + ROUNDING and not (rule.standard and found.documents < FEWEST_DOCUMENTS):
         advice = "More documents would hardly settle it, since the drop lies at the limit."
         needed = None
         if (room := limit - found.drop) > ROUNDING:
@@ -171,3 +180,14 @@ def check_evidence(paired: Paired, found: Comparison, rule: Rule, since: str) ->
         if found.documents < len(paired.drops):
             reason += " Copies and rearrangements of one text count once."
         yield Finding("inconclusive", reason, paired.worst, needed=FEWEST_DOCUMENTS)
+
+
+def check_unadjusted(raw: Paired, rule: Rule) -> Iterator[Finding]:
+    """Where one side is always the shorter, nothing tells a loss from a liking for length."""
+    drop, noise = raw.least_drop or 0, margin(list(raw.unit_drops.values()), _BEYOND_NOISE) or 0
+    if drop > max(rule.max_drop or 0, noise) + ROUNDING:
+        reason = (
+            f"{raw.after.score} is {number(drop)} worse, but the difference in length may explain "
+            "that. Read some of the pairs, or ask both sides for the same length."
+        )
+        yield Finding("inconclusive", reason, raw.worst)

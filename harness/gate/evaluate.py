@@ -22,9 +22,15 @@ from sumgate.harness.gate.checks import (
     list_checks,
 )
 from sumgate.harness.gate.concentrated import check_concentrated, is_graded
-from sumgate.harness.gate.drops import Paired, check_evidence, check_mean_drop, check_turned_null
+from sumgate.harness.gate.drops import (
+    Paired,
+    check_evidence,
+    check_mean_drop,
+    check_turned_null,
+    check_unadjusted,
+)
 from sumgate.harness.gate.findings import CHANCE_FOR_CONCENTRATED_HARM, Finding
-from sumgate.harness.gate.required import check_required, check_required_in_new
+from sumgate.harness.gate.required import check_prohibited, check_required, check_required_in_new
 from sumgate.harness.records.rules import BAD_OUTPUT_RULE, BY_SEVERITY, Check, Comparison, Outcome
 from sumgate.harness.records.runs import Run, Side, side_of
 from sumgate.harness.records.scores import Result
@@ -82,7 +88,10 @@ class _Case:
             required = {
                 d for d, i in self.run.documents.items() if any(f.required for f in i.facts)
             }
-            rows = (result for result in self.results if result.document in required)
+            rows: Iterable[Result] = (
+                result for result in self.results if result.document in required
+            )
+            rows = self.results if self.series.info.prohibits else rows
             yield from check_obtained(self._series(rows), gated=False)
             return
         if self.series.info.paired and not self.before:
@@ -115,6 +124,9 @@ class _Case:
                 yield found._replace(reason=f"On the side of {name}: {found.reason}")
         if comparison:
             yield from check_evidence(self.paired, comparison, self.rule, self.since)
+            if raw := self.series.info.unadjusted:
+                was, now = (self._series(rows, raw) for rows in (self.before, self.results))
+                yield from check_unadjusted(Paired(was, now, self._units), self.rule)
         elif self.paired.complete:
             yield Finding("inconclusive", f"No document can be compared with {self.since} yet.")
 
@@ -122,6 +134,11 @@ class _Case:
         run, name = self.run, self.check.summarizer
         before, after = run.sides(name, Side() if name in run.pairings else self.side)
         score = items_behind(self.check.score, run.scores)
+        if run.scores[score].prohibits:
+            yield from check_prohibited(
+                run.other_side(name, Side()), after, score, run.scores[score]
+            )
+            return
         yield from check_required(before, after, score, run.scores[score])
         yield from check_required_in_new(run, name, score)
 
@@ -133,7 +150,9 @@ def _p_values(cases: list[_Case], units: Iterable[str]) -> dict[tuple[str, str],
         (c.check.id, "nulls"): c.paired.unit_nulls for c in cases if c.rule and c.paired.unit_nulls
     }
     changes = [[column.get(unit, 0) for column in tested.values()] for unit in units]
-    p_values = sign_flip_p_values(np.array(changes, dtype=np.float64))
+    tolerances = {(c.check.id, "mean"): c.rule.tolerated_drop for c in cases if c.rule}
+    tolerated = [tolerances.get(key, 0) * len(column) for key, column in tested.items()]
+    p_values = sign_flip_p_values(np.array(changes, dtype=np.float64), np.array(tolerated))
     return dict(zip(tested, map(float, p_values), strict=True))
 
 
@@ -142,7 +161,7 @@ def _keepers_of_required_items(checks: list[Check], run: Run) -> set[str]:
     first: dict[tuple[str, str], str] = {}
     for check in sorted(checks, key=lambda c: bool(c.rule and (c.rule.tags or c.rule.against))):
         score = items_behind(check.score, run.scores)
-        if score in run.scores and run.scores[score].expected:
+        if score in run.scores and (run.scores[score].expected or run.scores[score].prohibits):
             first.setdefault((check.summarizer, score), check.id)
     return set(first.values())
 

@@ -8,17 +8,18 @@ from sumgate.harness.gate.checks import compares_with_baseline
 from sumgate.harness.records.runs import DocumentHashes, Pairing, Run, Snapshot, new_run_id
 
 LEAST_PAIRED_SHARE = 0.8
+Contents = Mapping[str, DocumentHashes | None]
+"""Today's documents, by id. None stands for one that cannot be paired."""
 
 
-def keeping(snapshot: Snapshot, contents: Mapping[str, str]) -> Snapshot:
+def keeping(snapshot: Snapshot, contents: Contents) -> Snapshot:
     """Only the documents whose content is still what the snapshot saw."""
-    kept = {n: h for n, h in snapshot.documents.items() if contents.get(n) == h.content}
+    kept = {n: h for n, h in snapshot.documents.items() if h.is_same_document(contents.get(n))}
     results = tuple(result for result in snapshot.results if result.document in kept)
     return snapshot.model_copy(update={"documents": kept, "results": results})
 
 
-def pair(baseline: Snapshot, anchor: Snapshot | None, contents: Mapping[str, str]) -> Pairing:
-    """`contents` maps the id of each of today's documents to its content hash."""
+def pair(baseline: Snapshot, anchor: Snapshot | None, contents: Contents) -> Pairing:
     known, paired = baseline.documents, keeping(baseline, contents)
     return Pairing(
         baseline=paired,
@@ -85,9 +86,9 @@ def pair_runs(before: Run, after: Run, *, strict: bool = False) -> Run:
         )
     # With no judge at hand, a document whose facts changed cannot be scored again: it is unpaired.
     contents = {
-        name: info.hashes.content
+        name: info.hashes
         if name in before.documents and _whole(before.documents[name].hashes) == _whole(info.hashes)
-        else ""
+        else None
         for name, info in after.documents.items()
     }
     pairings = {

@@ -1,4 +1,4 @@
-"""Items that no summary may lose."""
+"""Items that no summary may lose, and statements that none may make."""
 
 from collections.abc import Iterator, Sequence
 
@@ -41,6 +41,8 @@ def check_required_in_new(run: Run, summarizer: str, score: str) -> Iterator[Fin
     pairing = run.pairings.get(summarizer)
     unpaired = {*pairing.new, *pairing.changed} if pairing else set()
     results = [row for row in run.results_of(summarizer) if row.document in unpaired]
+    if run.scores[score].prohibits:
+        return check_prohibited([], results, score, run.scores[score])
     missing = [
         document
         for document, rows in _with_required(results, score).items()
@@ -48,3 +50,19 @@ def check_required_in_new(run: Run, summarizer: str, score: str) -> Iterator[Fin
         if change.item.required and change.now <= 0.5
     ]
     return _finding(missing, run.scores[score], "missing in new or changed documents")
+
+
+def check_prohibited(
+    before: Sequence[Result], after: Sequence[Result], score: str, info: ScoreInfo
+) -> Iterator[Finding]:
+    """Any sample that makes one fails, unless the accepted summary made it as often."""
+    earlier = by_document(before)
+    stated = [
+        document
+        for document, rows in by_document(after).items()
+        for change in item_changes(earlier.get(document, []), rows, score, expected=False)
+        if change.is_harm
+    ]
+    if stated:
+        count = plural(len(stated), f"{info.item} is", f"{info.item}s are")
+        yield Finding("fail", f"{count} {info.fault}.", tuple(dict.fromkeys(stated)))

@@ -19,6 +19,13 @@ class SupportQuestion(NamedTuple):
     statements: Sequence[str]
     strict: bool = False
     """Whether every detail must be supported, as for faithfulness, and not only the gist."""
+    paired: bool = False
+    """Whether the statements are another summary's claims, or those that no other one makes.
+
+    A summary must then have every detail, and a source's "no" is confirmed before it is given.
+    """
+    examples: Sequence[tuple[str, bool]] = ()
+    """Statements about the same document, each with whether a reviewer found it supported."""
 
     @property
     def passages(self) -> Passages:
@@ -64,7 +71,7 @@ class Judge(Record):
 
     @property
     def facts_signature(self) -> str:
-        return "sentences|v:2"
+        return "sentences|v:3"
 
     async def list_facts(self, question: FactsQuestion, context: Context) -> list[str]:
         return extracted_facts(*question)

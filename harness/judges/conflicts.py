@@ -51,6 +51,12 @@ def _strangers(text: str, other: str) -> set[tuple[object, ...]]:
     return {place for name, place in _names(text) if not is_known(name)}
 
 
+def unknown_names(statement: str, text: str) -> bool:
+    """Whether the statement has a name, other than an acronym, that the text has nowhere."""
+    places = _strangers(statement, text)
+    return any(place[2:] != (True,) for place in places) and language_of(statement) != "other"
+
+
 def has_other_name(statement: str, evidence: str, surroundings: str) -> bool:
     """Whether the evidence has, between the same words, a name that the statement lacks."""
     shared = _strangers(statement, surroundings) & _strangers(evidence, statement)

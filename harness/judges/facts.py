@@ -1,34 +1,68 @@
 """Facts for documents that have none, and each fact's place in its source."""
 
 import numpy as np
+import regex
 
 from sumgate.harness.records.documents import Fact
 from sumgate.harness.text.claims import read_claims
-from sumgate.harness.text.passages import source_passages
+from sumgate.harness.text.claims.grammar import asserts
+from sumgate.harness.text.languages import language_of
+from sumgate.harness.text.passages import Sentence, source_passages
 from sumgate.harness.text.salience import centrality, term_vectors
+from sumgate.harness.text.sentences import ends_sentence
+from sumgate.harness.text.substance import is_question, is_small_talk
 from sumgate.harness.text.words import count_words, terms
 
 FACTS_FROM_SOURCE = 9
-_LEAST_OVERLAP = 0.2
+_FEWEST_TERMS, _FEWEST_SPOKEN_TERMS = 2, 4
+_REFERS_BACK = regex.compile(r"(?:(?:and|but|so|then),? )?(?:it|that|this|they|he|she)\b", regex.I)
+_PERSONAL = regex.compile(r"\b(?:I|you|your|my|me)\b")
 
 
-def _could_be_fact(sentence: str) -> int:
-    """A summary can hardly keep all of a long sentence; a question or a filler states nothing."""
-    states = len(set(terms(sentence))) >= 6 and not sentence.rstrip('"」').endswith(("?", "？"))
-    return states * (1 + (count_words(sentence) <= 35))
+def _states_a_fact(sentence: Sentence, *, in_dialogue: bool, in_english: bool) -> bool:
+    """A question, small talk and a fragment state nothing that a summary should keep."""
+    text, least = sentence.text, _FEWEST_SPOKEN_TERMS if in_dialogue else _FEWEST_TERMS
+    if is_question(text) or (in_dialogue and is_small_talk(text)):
+        return False
+    is_whole = (
+        not in_english
+        or asserts(sentence.reported)
+        or (count_words(text) > 8 and ends_sentence(text))
+    )
+    return is_whole and len(set(terms(text))) >= least
+
+
+def _preference(sentence: str) -> float:
+    """A summary can hardly keep all of a long sentence, and "it" means nothing by itself."""
+    has_figure = any(map(str.isdigit, sentence))
+    stands_alone = not _REFERS_BACK.match(sentence)
+    return (
+        (len(set(terms(sentence))) >= 6)
+        + (count_words(sentence) <= 35)
+        + stands_alone
+        + has_figure / 2
+    )
+
+
+def _worded(sentence: Sentence) -> str:
+    """With its speaker for "I". Any other turn keeps its label, which says who "we" are."""
+    said = sentence.reported
+    return said if said != sentence.text else sentence.labelled
 
 
 def _from_source(text: str) -> list[str]:
-    """The most central sentence of each ninth, so that all three thirds have facts."""
-    found = source_passages(text).sentences
-    sentences = [sentence.labelled for sentence in found]
-    if len(sentences) <= FACTS_FROM_SOURCE:
-        return sentences
-    # A speaker's name opens every turn, and would make "Yes." central.
-    spoken = [sentence.text for sentence in found]
-    scores = centrality(term_vectors(spoken)) + np.array([_could_be_fact(each) for each in spoken])
-    parts = np.array_split(np.arange(len(sentences)), FACTS_FROM_SOURCE)
-    return [sentences[part[scores[part].argmax()]] for part in parts]
+    """The best sentence of each ninth, so that all three thirds have facts."""
+    passages = source_passages(text)
+    spoken = passages.is_dialogue or len(_PERSONAL.findall(text)) > len(passages.sentences) / 2
+    kind = {"in_dialogue": spoken, "in_english": language_of(text) != "other"}
+    found = [each for each in passages.sentences if _states_a_fact(each, **kind)]
+    if len(found) > FACTS_FROM_SOURCE:
+        # A speaker's name opens every turn, and would make "Yes." central.
+        said = [sentence.text for sentence in found]
+        scores = centrality(term_vectors(said)) + np.array(list(map(_preference, said)))
+        parts = np.array_split(np.arange(len(found)), FACTS_FROM_SOURCE)
+        found = [found[part[scores[part].argmax()]] for part in parts]
+    return list(map(_worded, found))
 
 
 def extracted_facts(text: str, is_reference: bool) -> list[str]:
@@ -38,16 +72,12 @@ def extracted_facts(text: str, is_reference: bool) -> list[str]:
 
 def locate_facts(facts: tuple[Fact, ...], text: str) -> tuple[Fact, ...]:
     """Give each fact the place of the sentence that holds most of it, if one holds enough."""
-    passages = source_passages(text)
-    index = passages.index
 
     def located(fact: Fact) -> Fact:
-        if fact.position is not None or not index.sentences:
+        passages = source_passages(text)
+        if fact.position is not None or (number := passages.closest(fact.text)) is None:
             return fact
-        overlap = index.overlap(fact.text)
-        if overlap.max() < _LEAST_OVERLAP:
-            return fact
-        span = passages.sentences[int(overlap.argmax())].span
+        span = passages.sentences[number].span
         return fact.model_copy(update={"position": round(sum(span) / 2 / len(text), 6)})
 
     return tuple(map(located, facts))

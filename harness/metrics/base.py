@@ -12,7 +12,8 @@ from sumgate.harness.execution.context import Context
 from sumgate.harness.execution.runtime import Runtime, runtime_of
 from sumgate.harness.judges.base import Judge
 from sumgate.harness.records.documents import Document
-from sumgate.harness.records.scores import Item, Scored, ScoreInfo
+from sumgate.harness.records.labels import Label
+from sumgate.harness.records.scores import Item, Measurement, Scored, ScoreInfo
 from sumgate.harness.records.summaries import Usage
 from sumgate.harness.text.words import is_blank
 
@@ -21,12 +22,20 @@ EXPENSE = ScoreInfo(higher_is_better=False, highest=None, is_expense=True)
 SIMILARITY = ScoreInfo(lowest=-1)
 NO_REFERENCE = "the document has no reference"
 NO_SOURCE = "the row has no source text"
+SidesMeasured = list[dict[str, Measurement]]
+_MOST_EXAMPLES = 12
 
 
 class Sample(NamedTuple):
     document: Document
     summary: str
     usage: Usage = Usage()
+    labels: tuple[Label, ...] = ()
+    """What reviewers said of this document's summaries, for a chat judge to go by."""
+
+    def examples_for(self, score: str) -> list[tuple[str, bool]]:
+        own = [label for label in self.labels if label.score == score]
+        return [(label.as_example, label.supported) for label in own[-_MOST_EXAMPLES:]]
 
     @property
     def references(self) -> list[str]:
@@ -47,6 +56,10 @@ class BaseMetric(Record):
     extra: ClassVar[str | None] = None
     trivial: ClassVar[bool] = False
     """Whether it takes less to do than to send to a cluster's worker."""
+    main_option: ClassVar[str | None] = None
+    """The option that a bare value stands for, as in `rubric: TEXT`."""
+    reads_claims: ClassVar[bool] = False
+    """Whether it looks at what a summary says, so that another format must not move it."""
 
     @property
     def scores(self) -> dict[str, ScoreInfo]:
@@ -83,6 +96,16 @@ class BaseMetric(Record):
         return None
 
     @property
+    def columns_used(self) -> set[str]:
+        """The documents' variables that it reads."""
+        return set()
+
+    @property
+    def derives_facts(self) -> bool:
+        """Whether documents that have no facts get some for it."""
+        return False
+
+    @property
     def asks(self) -> Judge | None:
         """The judge that it puts questions to. A field named `judge` gets the suite's."""
         judge = getattr(self, "judge", None)
@@ -103,6 +126,26 @@ class PairedMetric(BaseMetric):
         self, pairs: Sequence[SamplePair], context: Context
     ) -> list[tuple[Scored, Scored]]:
         """For each pair, what was found of the first summary and of the second."""
+
+    def adjusted(
+        self, pairs: Sequence[SamplePair], found: Sequence[SidesMeasured]
+    ) -> list[SidesMeasured]:
+        """A correction that needs all the pairs of two summarizers at once."""
+        return list(found)
+
+
+class PooledMetric(PairedMetric):
+    """It can also hold more than two summaries of a document against each other."""
+
+    @abstractmethod
+    async def score_groups(
+        self, groups: Sequence[Sequence[Sample]], context: Context
+    ) -> list[tuple[Scored, ...]]: ...
+
+    async def score(
+        self, pairs: Sequence[SamplePair], context: Context
+    ) -> list[tuple[Scored, Scored]]:
+        return [(first, second) for first, second in await self.score_groups(pairs, context)]
 
 
 class LocalMetric(Metric):
@@ -136,8 +179,12 @@ class Scorer:
         return isinstance(self.metric, PairedMetric)
 
     @property
+    def marks(self) -> dict[str, object]:
+        return {"paired": self.is_paired, "pooled": isinstance(self.metric, PooledMetric)}
+
+    @property
     def infos(self) -> dict[str, ScoreInfo]:
-        signed = {"signature": self.signature, "paired": self.is_paired}
+        signed = self.marks | {"signature": self.signature}
         signed["reasons_may_quote"] = not type(self.metric).__module__.startswith(__package__)
         return {name: self.metric.scores[name].model_copy(update=signed) for name in self.names}
 

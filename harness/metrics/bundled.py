@@ -1,12 +1,16 @@
 """The metrics that come with sumgate."""
 
-from sumgate.harness.metrics.base import Metric
+from sumgate.harness.metrics.base import AnyMetric
 from sumgate.harness.metrics.bertscore import BertScore
 from sumgate.harness.metrics.bleurt import Bleurt
+from sumgate.harness.metrics.claims import ClaimComparison
 from sumgate.harness.metrics.embedded import Coherence, Cosine
 from sumgate.harness.metrics.entities import Entities, NumberPrecision
-from sumgate.harness.metrics.judged import FactRecall, Faithfulness
+from sumgate.harness.metrics.json_schema import JsonSchema
+from sumgate.harness.metrics.judged import FactRecall, Faithfulness, ForbiddenFacts
+from sumgate.harness.metrics.preference import Preference
 from sumgate.harness.metrics.rouge import Rouge1, Rouge2, RougeL, RougeLsum
+from sumgate.harness.metrics.rubric import Rubric
 from sumgate.harness.metrics.surface import (
     Compression,
     Cost,
@@ -17,8 +21,9 @@ from sumgate.harness.metrics.surface import (
     Words,
 )
 
-METRICS: tuple[type[Metric], ...] = (
-    FactRecall, Faithfulness, Entities, NumberPrecision,
+METRICS: tuple[type[AnyMetric], ...] = (
+    ClaimComparison, FactRecall, Faithfulness, ForbiddenFacts, Rubric, Preference,
+    Entities, NumberPrecision,
     Rouge1, Rouge2, RougeL, RougeLsum, BertScore, Bleurt, Cosine, Coherence,
-    Compression, Words, Repetition, Format, Latency, Tokens, Cost,
+    Compression, Words, Repetition, Format, JsonSchema, Latency, Tokens, Cost,
 )  # fmt: skip

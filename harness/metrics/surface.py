@@ -16,9 +16,10 @@ from sumgate.harness.records.scores import Scored, ScoreInfo
 from sumgate.harness.text.words import count_words, is_blank, ngrams, tokens
 
 _PATTERN_SECONDS = 2
+_VARIABLE = regex.compile(r"\{\{\s*([^\W\d]\w*)\s*\}\}")
 
 
-class _Count(Metric):
+class Count(Metric):
     zero_when_empty: ClassVar[bool] = False
     trivial: ClassVar[bool] = True
 
@@ -42,14 +43,14 @@ class _Count(Metric):
     def measure(self, sample: Sample) -> Scored: ...
 
 
-class Words(_Count):
+class Words(Count):
     gives: ClassVar[dict[str, ScoreInfo]] = {"words": EXPENSE}
 
     def measure(self, sample: Sample) -> Scored:
         return scored(words=count_words(sample.summary))
 
 
-class Compression(_Count):
+class Compression(Count):
     """The source's words per word of the summary."""
 
     gives: ClassVar[dict[str, ScoreInfo]] = {
@@ -64,7 +65,7 @@ class Compression(_Count):
         return scored(compression=count_words(sample.document.text) / count_words(sample.summary))
 
 
-class Repetition(_Count):
+class Repetition(Count):
     """The share of a summary's n-grams that repeat an earlier one."""
 
     gives: ClassVar[dict[str, ScoreInfo]] = {"repetition": ScoreInfo(higher_is_better=False)}
@@ -78,7 +79,7 @@ class Repetition(_Count):
 
 def _compiles(pattern: str) -> str:
     try:
-        regex.compile(pattern)
+        regex.compile(_VARIABLE.sub("value", pattern))
     except regex.error as error:
         raise ValueError(f"this is not a regular expression: {error}") from None
     return pattern
@@ -89,7 +90,7 @@ _Patterns = Annotated[
 ]
 
 
-class Format(_Count):
+class Format(Count):
     """1 when the summary has every `must_match` pattern and no `must_not_match` one."""
 
     gives: ClassVar[dict[str, ScoreInfo]] = {"format": ScoreInfo(item="pattern", fault="broken")}
@@ -110,19 +111,35 @@ class Format(_Count):
     def signature(self) -> str:
         return f"format|patterns:{digest(self.must_match, self.must_not_match)[:8]}|v:1"
 
+    @property
+    def columns_used(self) -> set[str]:
+        return {
+            n for each in self.must_match + self.must_not_match for n in _VARIABLE.findall(each)
+        }
+
     def measure(self, sample: Sample) -> Scored:
+        values = sample.document.values_of(self.columns_used)
+        if lacking := self.columns_used - values.keys():
+            raise CallError(
+                f"a pattern uses {{{{ {min(lacking)} }}}}, and the row has no such column"
+            )
+
         def found(pattern: str) -> bool:
+            """A value is matched as it stands, whatever marks it holds."""
+            filled = _VARIABLE.sub(lambda name: f"(?:{regex.escape(values[name[1]])})", pattern)
             try:
-                return bool(regex.search(pattern, sample.summary, timeout=_PATTERN_SECONDS))
+                return bool(regex.search(filled, sample.summary, timeout=_PATTERN_SECONDS))
             except TimeoutError:
                 raise CallError(f"the pattern {pattern} takes too long. Simplify it.") from None
 
         broken = [f"lacks {pattern}" for pattern in self.must_match if not found(pattern)]
-        broken += [f"has {pattern}" for pattern in self.must_not_match if found(pattern)]
+        # An empty cell would be found in every summary.
+        banned = (p for p in self.must_not_match if all(values[n] for n in _VARIABLE.findall(p)))
+        broken += [f"has {pattern}" for pattern in banned if found(pattern)]
         return Scored(scores={"format": float(not broken)}, items={"format": unmet(broken)})
 
 
-class Latency(_Count):
+class Latency(Count):
     gives: ClassVar[dict[str, ScoreInfo]] = {"latency": EXPENSE}
 
     def measure(self, sample: Sample) -> Scored:
@@ -130,7 +147,7 @@ class Latency(_Count):
         return scored(latency="the summary was not made here" if seconds is None else seconds)
 
 
-class Tokens(_Count):
+class Tokens(Count):
     gives: ClassVar[dict[str, ScoreInfo]] = {"tokens": EXPENSE}
 
     def measure(self, sample: Sample) -> Scored:
@@ -138,7 +155,7 @@ class Tokens(_Count):
         return scored(tokens="no usage was reported" if used is None else used)
 
 
-class Cost(_Count):
+class Cost(Count):
     gives: ClassVar[dict[str, ScoreInfo]] = {"cost": EXPENSE}
 
     def measure(self, sample: Sample) -> Scored:

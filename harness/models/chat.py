@@ -29,6 +29,9 @@ _NOTES: dict[Status, str] = {
 class Request(Record):
     prompt: str
     system: str | None = None
+    earlier: tuple[tuple[str, str], ...] = ()
+    later: tuple[tuple[str, str], ...] = ()
+    """The roles and contents of the messages before the user's last, and after it."""
     reply_tokens: int = 1024
     """A local model stops here, unless its settings have `max_tokens`."""
     enough_words: int | None = None
@@ -43,8 +46,9 @@ class Request(Record):
 
     @property
     def messages(self) -> list[dict[str, str]]:
-        system = [{"role": "system", "content": self.system}] if self.system else []
-        return [*system, {"role": "user", "content": self.prompt}]
+        system = [("system", self.system)] if self.system else []
+        turns = [*system, *self.earlier, ("user", self.prompt), *self.later]
+        return [{"role": role, "content": content} for role, content in turns]
 
     @property
     def texts(self) -> list[str]:

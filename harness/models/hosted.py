@@ -13,7 +13,6 @@ from sumgate.harness.execution.runtime import Runtime, WorkerLostError
 from sumgate.harness.models.chat import ChatModel, Reply, Request, read_reply
 from sumgate.harness.models.prices import cost_of
 from sumgate.harness.models.providers.base import wire_of
-from sumgate.harness.models.providers.credentials import key_variable
 from sumgate.harness.models.providers.outcomes import (
     Answer,
     NoAnswer,
@@ -59,7 +58,8 @@ class HostedChat(ChatModel):
     def __init__(self, settings: ModelSettings, runtime: Runtime) -> None:
         super().__init__(settings, runtime)
         # Always asked, or loading the prices would add to the latency of the first requests.
-        if cost_of(settings, 1, 1) is None and runtime.ledger.budget.cost is not None:
+        is_priced = cost_of(settings, 1, 1) is not None or not settings.provider.metered
+        if not is_priced and runtime.ledger.budget.cost is not None:
             raise InputError(
                 f"The budget is in money, but the price of {settings.name} is not known. Give the "
                 "model `price: {input: DOLLARS, output: DOLLARS}`, per million tokens."
@@ -106,7 +106,7 @@ class HostedChat(ChatModel):
         if not error.connected and (exhausted or not self._has_answered):
             raise MeasurementError(
                 f"Cannot connect to {self._where} ({error}). Start the server or correct "
-                "`base_url`, then run again with --resume."
+                f"`{self._wire.address_setting}`, then run again with --resume."
             )
         if exhausted:
             raise self._given_up(f"{error}, after {failures} tries", request)
@@ -219,11 +219,4 @@ class HostedChat(ChatModel):
         if kind == "rejected":
             adapted = self._wire.adapt(sent, body)
             raise _AdaptedError if adapted else self._given_up(cause, request)
-        variable = key_variable(self.settings)
-        fix = {
-            "key": f"Check the key in {variable}" if variable else "Name its key in `api_key_env`",
-            "quota": "Add credit or raise the quota, then run again with --resume",
-            "model": "Check the model's name and `base_url`, which usually ends in /v1",
-            "moved": "It redirects, so set `base_url` to the new address",
-        }[kind]
-        raise MeasurementError(f"{self._where} answered {cause}. {fix}.")
+        raise MeasurementError(f"{self._where} answered {cause}. {self._wire.fix_for(kind)}.")

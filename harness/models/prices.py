@@ -44,6 +44,8 @@ def cost_of(settings: ModelSettings, prompt_tokens: int, completion_tokens: int)
         return (prompt_tokens * price.input + completion_tokens * price.output) / 1e6
     if not settings.provider.hosted:
         return 0
+    if not settings.provider.metered:
+        return None
     if settings.base_url and _is_private(settings.base_url):
         return None  # whatever its name, this may be the user's own copy of the model
     provider = wire_of(settings).price_list

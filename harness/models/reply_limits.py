@@ -22,7 +22,11 @@ def reply_limit(model: ChatModel, request: Request, *, roomy: bool = False) -> R
     A call holds back all that its limit could cost, so only a model that needs it gets much room.
     """
     settings, ledger = model.settings, model.runtime.ledger
-    if settings.reply_limit or (ledger.budget.tokens is None and ledger.budget.cost is None):
+    is_free = (ledger.budget.tokens, ledger.budget.cost) == (
+        None,
+        None,
+    ) or not settings.provider.metered
+    if settings.reply_limit or is_free:
         return ReplyLimit(settings.reply_limit)
     prompt, lowered_for = model.prompt_tokens(request), None
     limit = min(_LONGEST_REPLY_UNDER_BUDGET, _ROOM_FOR_REASONING * request.reply_tokens)

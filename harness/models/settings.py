@@ -1,10 +1,12 @@
 """A chat model as a suite names it."""
 
 import os
+import re
 from typing import Annotated, Any, Literal, Self
-from urllib.parse import urlsplit
+from urllib.parse import parse_qsl, urlsplit
 
 from pydantic import (
+    AfterValidator,
     BeforeValidator,
     Field,
     JsonValue,
@@ -25,6 +27,19 @@ from sumgate.harness.models.registry import EXTRACTIVE, PROVIDERS, Provider
 from sumgate.harness.records.documents import as_list
 
 _NO_EFFECT_ON_REPLIES = {"concurrency", "timeout", "retries", "batch_size", "api_key_env"}
+_KEY_IN_A_QUERY = re.compile(r"key|token|secret|pass|auth|credential|^sig|^code$", re.IGNORECASE)
+
+
+def _is_plain_address(url: str) -> str:
+    parts = urlsplit(url)
+    if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
+        raise ValueError("write a full address, such as http://localhost:8080/v1")
+    if parts.username or any(_KEY_IN_A_QUERY.search(name) for name, _ in parse_qsl(parts.query)):
+        raise ValueError("keep keys out of the address: use `api_key_env` or `headers`")
+    return url
+
+
+Address = Annotated[str, AfterValidator(_is_plain_address)]
 
 
 class Price(Record):
@@ -35,7 +50,7 @@ class Price(Record):
 
 
 class ModelSettings(Record):
-    name: str = Field(description="openai:NAME, local:HUB_ID_OR_FOLDER or extractive.")
+    name: str = Field(description="PROVIDER:NAME, as in openai:gpt-4o-mini, or extractive.")
     context: PositiveInt | None = Field(default=None, description="Prompt and reply, in tokens.")
     price: Price | None = None
 
@@ -55,7 +70,8 @@ class ModelSettings(Record):
     store: bool | None = None
     metadata: dict[str, str] | None = None
 
-    base_url: str | None = None
+    base_url: Address | None = None
+    region: str | None = Field(default=None, description="For bedrock. Default: AWS_REGION.")
     api_key_env: str | None = Field(default=None, description="The variable that holds the key.")
     headers: dict[str, str] = Field(default={}, description="${NAME} reads the environment.")
     extra_body: dict[str, JsonValue] = {}
@@ -85,17 +101,6 @@ class ModelSettings(Record):
             *others, last = (each.spelling for each in PROVIDERS.values())
             raise ValueError(f"`{name}` is not a model. Write {', '.join(others)}, or {last}")
         return f"local:{locate(model, base_folder(info))}" if provider == "local" else name
-
-    @field_validator("base_url")
-    @classmethod
-    def _is_plain_address(cls, url: str | None) -> str | None:
-        if url is not None:
-            parts = urlsplit(url)
-            if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
-                raise ValueError("write a full address, such as http://localhost:8080/v1")
-            if parts.username or parts.query:
-                raise ValueError("keep keys out of the address: use `api_key_env` or `headers`")
-        return url
 
     @field_validator("api_key_env")
     @classmethod

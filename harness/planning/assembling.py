@@ -13,7 +13,7 @@ from sumgate.harness.planning.power import rule_powers
 from sumgate.harness.planning.records import BudgetUse, Plan, Spending
 from sumgate.harness.planning.stand_in import Expected
 from sumgate.harness.records.documents import Document
-from sumgate.harness.records.runs import DocumentInfo, Pairing, Snapshot
+from sumgate.harness.records.runs import DocumentHashes, DocumentInfo, Pairing, Snapshot
 from sumgate.harness.runner.preflight import require_tags
 from sumgate.harness.storage.choosing import Chosen
 from sumgate.harness.suites.catalogue import Generator
@@ -51,11 +51,11 @@ def _pairings(
     suite: LoadedSuite, chosen: Chosen, documents: Sequence[Document], *, by_id_alone: bool
 ) -> dict[str, Pairing]:
     baseline, pairings = chosen.baseline, {}
-    contents = {document.id: document.content_hash for document in documents}
+    contents = {document.id: DocumentHashes.of(document) for document in documents}
     for name in suite.summarizers:
         if baseline and (snapshot := baseline.summarizers.get(name)):
             if by_id_alone:
-                contents |= {n: h.content for n, h in snapshot.documents.items() if n in contents}
+                contents |= {n: h for n, h in snapshot.documents.items() if n in contents}
             pairings[name] = pair(snapshot, baseline.anchors.get(name), contents)
     return pairings
 

@@ -1,17 +1,18 @@
 """What chat models will be asked as judges: the real metrics, run against a stand-in."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from sumgate.harness.basics.errors import CallError
 from sumgate.harness.execution.runtime import Runtime
-from sumgate.harness.metrics.base import Sample, Scorer
+from sumgate.harness.metrics.base import PooledMetric, Sample, Scorer
 from sumgate.harness.models.settings import ModelSettings
 from sumgate.harness.planning.records import Spending
 from sumgate.harness.planning.stand_in import Expected, StandIn
 from sumgate.harness.records.baselines import Baseline
 from sumgate.harness.records.documents import Document
 from sumgate.harness.records.runs import Pairing, Side, Snapshot
-from sumgate.harness.runner.comparing import sides_for
+from sumgate.harness.runner.matching import sides_for
 from sumgate.harness.runner.preparing import derive_facts, judge_of_facts
 from sumgate.harness.runner.scoring import score_batch
 from sumgate.harness.suites.loaded import LoadedSuite
@@ -65,6 +66,12 @@ def _scored_again(scorer: Scorer, pairings: Mapping[str, Pairing]) -> list[Expec
     ]
 
 
+def _reworded(summary: Expected, filler: str = "") -> Expected:
+    """A summary that stands for one to come must not spare the judge by being the other side's."""
+    text = re.sub(r"(?<=\w)(?=\.(?:\s|$)|$)", f" {filler}too", summary.text, flags=re.MULTILINE)
+    return summary if summary.exact else summary._replace(text=text)
+
+
 def _pairs(
     scorer: Scorer,
     suite: LoadedSuite,
@@ -80,7 +87,11 @@ def _pairs(
     for name, own in expected.items():
         for side in sides_for(suite.gate, scorer.names, name):
             others = {each.document: each for each in other_side(name, side)}
-            yield from ((each, others[each.document]) for each in own if each.document in others)
+            paired = (each for each in own if each.document in others)
+            yield from ((_reworded(each), others[each.document]) for each in paired)
+    if isinstance(scorer.metric, PooledMetric) and len(expected) > 1:
+        for group in zip(*expected.values(), strict=False):
+            yield tuple(_reworded(each, "again " * at) for at, each in enumerate(group))
 
 
 async def estimate_judging(
@@ -113,6 +124,8 @@ async def estimate_judging(
                 unfit |= {task[0].document: None} if scored.sides[0].errors else {}
         basis = "Every reply is taken to be usable at the first try."
         basis += " The baseline is scored again too." if again else ""
+        if isinstance(scorer.metric, PooledMetric):
+            basis += " At most: no claim is taken to be shared or supported."
         name = scorer.names[0]
         found.append(model.settle(role="judge", name=name, will_not_fit=[*unfit], basis=basis))
     return found

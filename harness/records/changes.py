@@ -6,9 +6,11 @@ from typing import Literal, NamedTuple
 
 from sumgate.harness.records.scores import Item, Result, ScoreInfo
 from sumgate.harness.records.series import value_of
+from sumgate.harness.text.substance import shared_terms
 
 State = Literal["lost", "gained", "missing", "kept"]
 _STATES: tuple[State, ...] = ("lost", "gained", "missing", "kept")
+_SAME_FAULT = 0.7
 
 
 class ItemChange(NamedTuple):
@@ -50,6 +52,7 @@ class _Side:
         self.held: dict[str, tuple[Item, Result]] = {}
         self.items: dict[str, Item] = {}
         self._failures: dict[str, int] = {}
+        self._faults: dict[str, str] = {}
         for row in measured:
             for item in {each.id: each for each in row.of(score).items}.values():
                 if item.holds:
@@ -58,9 +61,19 @@ class _Side:
                 else:
                     self.items[item.id] = self.items[item.id] if item.id in self._failures else item
                     self._failures[item.id] = self._failures.get(item.id, 0) + 1
+                    if item.span:  # a baseline may have its place, and not its words
+                        self._faults[item.id] = item.text or row.summary[slice(*item.span)]
 
     def share(self, key: str) -> float | None:
         return 1 - self._failures.get(key, 0) / self._samples if self._samples else None
+
+    def key_like(self, item: Item) -> str:
+        """A claim that is wrong on both sides is seldom worded alike on both."""
+        if item.id in self.items or item.decided_by == "metric" or not item.span:
+            return item.id
+        alike = {key: shared_terms(item.text, words) for key, words in self._faults.items()}
+        best = max(alike, key=alike.__getitem__, default=item.id)
+        return best if alike.get(best, 0) >= _SAME_FAULT else item.id
 
     def words_for(self, key: str) -> str:
         if key not in self.held:
@@ -75,13 +88,18 @@ def item_changes(
     """The lost first. An item that is not `expected` is of interest only where it fails."""
     old, new, changes = _Side(before, score), _Side(after, score), []
     for key, item in new.items.items():
-        change = ItemChange(score, item, old.share(key), new.share(key) or 0, item.evidence)
+        was = old.share(key if expected or item.holds else old.key_like(item))
+        change = ItemChange(score, item, was, new.share(key) or 0, item.evidence)
         if expected:
             side = old if change.state == "lost" else new
             changes.append(change._replace(evidence=side.words_for(key)))
         elif not item.holds:
             changes.append(change)
-    return sorted(changes, key=lambda each: (_STATES.index(each.state), not each.item.required))
+    return sorted(changes, key=_rank)
+
+
+def _rank(change: ItemChange) -> tuple[int, bool, float]:
+    return _STATES.index(change.state), not change.item.required, -(change.item.weight or 0)
 
 
 def all_item_changes(

@@ -1,10 +1,13 @@
 """A source text and what is known about it."""
 
-from typing import Annotated, Literal, get_args
+from collections.abc import Iterable
+from typing import Annotated, Any, Literal, get_args
 
-from pydantic import BeforeValidator, Field
+from pydantic import BeforeValidator, Field, model_validator
+from pydantic.json_schema import SkipJsonSchema
 
 from sumgate.harness.basics.record import Record, digest
+from sumgate.harness.records.variables import as_variable, value_named
 
 Third = Literal["beginning", "middle", "end"]
 THIRDS: tuple[Third, ...] = get_args(Third)
@@ -25,10 +28,24 @@ class Fact(Record):
     required: bool = False
     position: float | None = Field(default=None, ge=0, le=1)
     """Where the source states it, from 0 (the start) to 1 (the end)."""
+    forbidden: bool = Field(default=False, exclude=True)
+    """A summary must not state it. Its document lists it under `forbidden`, not `facts`."""
+
+    @model_validator(mode="after")
+    def _is_one_or_the_other(self) -> "Fact":
+        if self.required and self.forbidden:
+            raise ValueError("a fact cannot be both required and forbidden")
+        return self
 
 
 def _as_fact(value: object) -> object:
     return {"text": value} if isinstance(value, str) else value
+
+
+def _is_forbidden(fact: object) -> bool:
+    return bool(
+        fact.get("forbidden") if isinstance(fact, dict) else getattr(fact, "forbidden", False)
+    )
 
 
 class Section(Record):
@@ -46,6 +63,36 @@ class Document(Record):
     tags: Annotated[tuple[str, ...], BeforeValidator(as_list)] = ()
     family: str | None = None
     """Shared by documents that are rearrangements of one text. They count as one."""
+    forbidden: Annotated[tuple[str, ...], BeforeValidator(as_list)] = ()
+    """Statements that no summary may make."""
+    variables: dict[str, Annotated[str, BeforeValidator(as_variable)]] = {}
+    """Its other columns, as text."""
+    columns_used: SkipJsonSchema[tuple[str, ...]] = Field(default=(), exclude=True, repr=False)
+    """The variables that its suite's templates name."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _forbidden_apart(cls, given: Any) -> Any:
+        listed = given.get("facts") if isinstance(given, dict) else None
+        if not (isinstance(listed, list | tuple) and any(map(_is_forbidden, listed))):
+            return given
+        found = [Fact.model_validate(each).text for each in listed if _is_forbidden(each)]
+        facts = [each for each in listed if not _is_forbidden(each)]
+        return given | {"facts": facts, "forbidden": (*given.get("forbidden", ()), *found)}
+
+    def __hash__(self) -> int:
+        return hash((self.id, self.text))
+
+    def values_of(self, names: Iterable[str]) -> dict[str, str]:
+        """Those of the named variables that it has. `id` and `tags` are among them."""
+        known = {"id": self.id, "tags": ", ".join(self.tags)} | self.variables
+        return {n: value for n in sorted(names) if (value := value_named(n, known)) is not None}
+
+    @property
+    def variable_hashes(self) -> dict[str, str]:
+        """Salted with the text, so that nobody can guess a value from a baseline."""
+        used = self.values_of(self.columns_used) if self.columns_used else {}
+        return {name: digest(self.secret, value)[:12] for name, value in used.items()}
 
     def __str__(self) -> str:
         """The text alone, so that putting a document in a prompt cannot give its facts away."""

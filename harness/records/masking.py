@@ -52,7 +52,12 @@ def _text(text: str, keys: tuple[str, ...], *, redact: bool) -> str:
         return masked(text)
     if keys == ("command",):
         return without_keys(_command(text))
-    if "extra_body" in keys or _SECRET_NAME.search(keys[-1]):
+    is_template = keys[0] == "body" and "{{" in text and not redact
+    if (
+        "extra_body" in keys
+        or (keys[0] == "body" and not is_template)
+        or _SECRET_NAME.search(keys[-1])
+    ):
         return _unless_short(text, keys[-1])
     if redact and not (keys[-1] in _IDENTITY and keys[:-1] in ((), ("model",))):
         return _unless_short(text, keys[-1])

@@ -63,8 +63,7 @@ class _Redactor:
         numbers = self._numbers[document, score]
         number = numbers.setdefault(item.id, len(numbers) + 1)
         text = f"[{self._scores.get(score, ScoreInfo()).item} {number}]"
-        update = {"id": item_id(text), "text": text, "evidence": "", "span": None}
-        return item.model_copy(update=update)
+        return item.unquoted(text).model_copy(update={"id": item_id(text), "span": None})
 
     def _measurements(self, found: dict[str, Measurement], document: str) -> dict[str, Measurement]:
         return {

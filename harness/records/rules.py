@@ -3,6 +3,7 @@
 from typing import Annotated, Literal, Self
 
 from pydantic import BeforeValidator, Field, NonNegativeFloat, model_validator
+from pydantic.json_schema import SkipJsonSchema
 
 from sumgate.harness.basics.record import Record
 from sumgate.harness.records.documents import as_list
@@ -32,6 +33,9 @@ class Rule(Record):
     tags: Annotated[tuple[str, ...], BeforeValidator(as_list)] = Field(
         default=(), description="Only documents with at least one of these tags."
     )
+
+    standard: SkipJsonSchema[bool] = False
+    """Whether `gate: standard` stands for it. Then no drop fails that may well be chance."""
 
     @model_validator(mode="after")
     def _is_enforceable(self) -> Self:
@@ -63,7 +67,7 @@ class Rule(Record):
         parts = [f"{name} {value:g}" for name, value in limits if value is not None]
         parts += [f"against {self.against}"] if self.against else []
         parts += [f"tags {' or '.join(self.tags)}"] if self.tags else []
-        return ", ".join(parts)
+        return "standard: " * self.standard + ", ".join(parts)
 
 
 class Comparison(Record):

@@ -26,6 +26,23 @@ class DocumentHashes(Record):
     """Of what summarizers read. When it changes, the document is a different one."""
     expected: str
     """Of the facts and references. When it changes, stored summaries are scored again."""
+    variables: dict[str, str] = {}
+    """Of each variable that the suite uses."""
+
+    @classmethod
+    def of(cls, document: Document) -> Self:
+        facts = [(fact.text, fact.position) for fact in document.facts]
+        return cls(
+            content=document.content_hash,
+            expected=digest(facts, document.reference, *document.forbidden),
+            variables=document.variable_hashes,
+        )
+
+    def is_same_document(self, other: "DocumentHashes | None") -> bool:
+        """A variable that only one side uses is a change to the prompt, which is to be compared."""
+        if other is None or self.content != other.content:
+            return False
+        return all(other.variables.get(name, own) == own for name, own in self.variables.items())
 
 
 class DocumentInfo(Record):
@@ -43,11 +60,8 @@ class DocumentInfo(Record):
 
     @classmethod
     def of(cls, document: Document, derived_from: str | None = None) -> Self:
-        facts = [(fact.text, fact.position) for fact in document.facts]
         return cls(
-            hashes=DocumentHashes(
-                content=document.content_hash, expected=digest(facts, document.reference)
-            ),
+            hashes=DocumentHashes.of(document),
             title=document.title,
             tags=document.tags,
             family=document.family,

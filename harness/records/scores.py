@@ -7,6 +7,7 @@ from typing import Any, Literal
 from pydantic import Field, model_validator
 
 from sumgate.harness.basics.record import Record, digest
+from sumgate.harness.records.documents import Third
 from sumgate.harness.records.summaries import Status, Step, Usage
 
 ENGLISH_ONLY = "reads only English"
@@ -37,6 +38,17 @@ class Item(Record):
     """Whether losing it fails the gate by itself."""
     lost_at: str | None = None
     """The summarizer's stage that lost it, if that was worked out."""
+    weight: float | None = Field(default=None, ge=0)
+    """What it takes off the score if it does not hold. Default: as much as each of the others."""
+    heading: str = ""
+    """What it stands under in the summary that makes it, such as "Next steps"."""
+    passage: str = ""
+    passage_span: tuple[int, int] | None = None
+    """For an expected item, the source's own words for it, and their place."""
+    counterpart: str = ""
+    """For a paired score, the other summary's closest words."""
+    reason: str = ""
+    """The judge's own words on it."""
 
     @model_validator(mode="before")
     @classmethod
@@ -44,6 +56,11 @@ class Item(Record):
         if isinstance(given, dict) and not given.get("id"):
             return given | {"id": item_id(str(given.get("text")))}
         return given
+
+    def unquoted(self, text: str) -> "Item":
+        """With this text, and no other words of a summary or a source."""
+        blank = dict.fromkeys(("evidence", "heading", "passage", "counterpart", "reason"), "")
+        return self.model_copy(update=blank | {"text": text})
 
     @property
     def holds(self) -> bool:
@@ -62,15 +79,27 @@ class ScoreInfo(Record):
     """The word for an item that does not hold."""
     expected: bool = False
     """Whether its items are what a summary should have, and so can be lost and gained."""
+    quotes_summary: bool = False
+    """Whether the evidence for a fault is the summary's words. Otherwise it is the source's."""
     of_facts: bool = False
     """Whether its items are the document's facts, in their order."""
     part_of: str | None = None
     """The score whose items it is worked out from. A suite that has one of them has all."""
+    third: Third | None = None
+    """For such a part, the third of the source whose facts it counts. Else their confidence."""
     is_expense: bool = False
     """Whether it tells what a summary takes, and not how good it is."""
     paired: bool = False
+    pooled: bool = False
+    """Whether, paired as it is, it can also hold all the summarizers against each other."""
     reasons_may_quote: bool = True
     """False for the bundled scores, whose reasons for a null are fixed words."""
+    prohibits: bool = False
+    """Whether its items are statements that a summary must not make. One that does fails."""
+    unadjusted: str | None = None
+    """The same score before a correction for length, which may hide a real change."""
+    meaning: str = ""
+    """In one line, for a report."""
     signature: str = ""
     """The settings and model versions that made it. Values compare only if these are equal."""
 

@@ -15,8 +15,9 @@ from sumgate.harness.gate.pairing import pairing_notices
 from sumgate.harness.models.local.chat import WEIGHTS
 from sumgate.harness.records.runs import Run
 from sumgate.harness.records.scores import Result
-from sumgate.harness.runner.comparing import Rescoring, pair_with_baseline, with_paired_scores
+from sumgate.harness.runner.comparing import Rescoring, pair_with_baseline
 from sumgate.harness.runner.explaining import traced, unenforced
+from sumgate.harness.runner.matching import with_paired_scores
 from sumgate.harness.runner.preflight import require_ready, require_same_versions
 from sumgate.harness.runner.preparing import prepare_for
 from sumgate.harness.runner.scoring import Scoring, unmeasured

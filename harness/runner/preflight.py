@@ -28,6 +28,9 @@ async def require_ready(
     suite: LoadedSuite, documents: Sequence[Document], runtime: Runtime
 ) -> None:
     require_tags(suite, documents)
+    is_watched = any(info.prohibits for info in suite.scores.values())
+    if suite.gate and not is_watched and any(document.forbidden for document in documents):
+        raise InputError("Some documents have forbidden facts. Add forbidden_facts to `metrics`.")
     sent = [each for each in suite.summarizers.values() if not each.trivial]
     kept = [each for each in suite.summarizers.values() if each.trivial]
     metrics = [scorer.metric for scorer in suite.scorers]

@@ -27,9 +27,8 @@ class Prepared(NamedTuple):
 
 
 def judge_of_facts(scorers: Iterable[Scorer]) -> Judge | None:
-    """That of the score which checks the documents' facts, if there is such a score."""
-    checking = (s for s in scorers if any(s.metric.scores[name].of_facts for name in s.names))
-    return next((scorer.metric.asks for scorer in checking), None)
+    """That of the score for which facts are derived, if there is such a score."""
+    return next((scorer.metric.asks for scorer in scorers if scorer.metric.derives_facts), None)
 
 
 async def derive_facts(document: Document, judge: Judge, runtime: Runtime) -> tuple[Fact, ...]:
@@ -85,5 +84,8 @@ async def prepare_for(
     prepared = [Prepared(document) for document in documents]
     if judge := judge_of_facts(suite.scorers):
         prepared = await with_facts(documents, judge, baseline, runtime)
+    elif any(info.of_facts for info in suite.scores.values()):
+        located = (d.model_copy(update={"facts": locate_facts(d.facts, d.text)}) for d in documents)
+        prepared = [Prepared(document) for document in located]
     infos = {each.document.id: DocumentInfo.of(*each) for each in prepared}
     return [each.document for each in prepared], infos

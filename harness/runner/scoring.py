@@ -12,14 +12,14 @@ from sumgate.harness.basics.privacy import describe_exception
 from sumgate.harness.basics.progress import progress
 from sumgate.harness.basics.record import Record, digest
 from sumgate.harness.execution.runtime import Runtime
-from sumgate.harness.metrics.base import AnyMetric, Metric, Sample, SamplePair, Scorer
+from sumgate.harness.metrics.base import AnyMetric, Metric, PooledMetric, Sample, SamplePair, Scorer
 from sumgate.harness.records.documents import Document
 from sumgate.harness.records.scores import Measurement, Result, Scored
 from sumgate.harness.text.words import is_blank
 
 Measurements = dict[str, Measurement]
 Task = tuple[Sample, ...]
-"""One summary, or the two of a pair."""
+"""One summary, or those of one document that are held against each other."""
 
 
 class _Found(Record):
@@ -43,6 +43,8 @@ async def score_batch(metric: AnyMetric, tasks: list[Task], runtime: Runtime) ->
         given: Sequence[Any]
         if isinstance(metric, Metric):
             given = [(each,) for each in await metric.score([t[0] for t in tasks], runtime.context)]
+        elif isinstance(metric, PooledMetric):
+            given = await metric.score_groups(tasks, runtime.context)
         else:
             given = await metric.score([SamplePair(*task) for task in tasks], runtime.context)
         if list(map(len, given)) == list(map(len, tasks)):
@@ -121,14 +123,17 @@ async def measure(
     return [sides[0] for sides in await _measure(scorer, [(each,) for each in samples], runtime)]
 
 
-async def measure_pairs(
-    scorer: Scorer, pairs: Sequence[tuple[Sample, Sample]], runtime: Runtime
+async def measure_together(
+    scorer: Scorer, groups: Sequence[Task], runtime: Runtime
 ) -> list[list[Measurements]]:
-    """The metric gets each pair in the order of its texts, so swapping sides swaps the values."""
-    steps = [-1 if pair[0].summary > pair[1].summary else 1 for pair in pairs]
-    tasks = [pair[::step] for pair, step in zip(pairs, steps, strict=True)]
+    """The metric gets a group in the order of its texts, so swapping sides swaps the values."""
+    orders = [sorted(range(len(group)), key=lambda at: group[at].summary) for group in groups]
+    tasks = [tuple(group[at] for at in order) for group, order in zip(groups, orders, strict=True)]
     found = await _measure(scorer, tasks, runtime)
-    return [sides[::step] for sides, step in zip(found, steps, strict=True)]
+    return [
+        [sides[order.index(at)] for at in range(len(order))]
+        for sides, order in zip(found, orders, strict=True)
+    ]
 
 
 class Scoring:

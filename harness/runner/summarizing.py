@@ -94,14 +94,15 @@ class Summarizing:
 
     async def _run_one(self, name: str, runtime: Runtime, advance: Callable[[int], object]) -> None:
         summarizer, cache = self._summarizers[name], runtime.cache
-        fixed = summarizer.fixed
+        fixed, columns = summarizer.fixed, sorted(summarizer.columns_used)
         settings = digest(describe_code(type(summarizer)), summarizer.describe(), code_hash())
         do = runtime.centrally if summarizer.trivial else runtime.on_a_worker
 
         async def make(wanted: tuple[Document, int]) -> None:
             document, sample = wanted
             owner = None if fixed else (name, document.id)
-            key = (settings, owner, document.content_hash, summarizer.fingerprint(document), sample)
+            own = summarizer.fingerprint(document), columns and document.values_of(columns)
+            key = (settings, owner, document.content_hash, own, sample)
             made = None if summarizer.trivial else cache.get(Made, key, fixed=fixed)
             self.reused += made is not None
             if made is None:

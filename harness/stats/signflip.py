@@ -24,11 +24,16 @@ def _sign_patterns(documents: int) -> Iterator[NDArray[np.float64]]:
         yield (1 - 2 * bits.view(np.int8)).astype(np.float64)
 
 
-def sign_flip_p_values(drops: NDArray[np.float64]) -> NDArray[np.float64]:
+def sign_flip_p_values(
+    drops: NDArray[np.float64], tolerated: NDArray[np.float64] | None = None
+) -> NDArray[np.float64]:
     """For each column, the adjusted p-value of "the mean drop is above 0".
 
     A row is a document, with 0 where a comparison lacks it. All columns of a row flip together,
     which keeps their correlation, so that similar scores cost little power.
+
+    A column whose sum is within what is `tolerated` raises no alarm, whatever its p-value. So it
+    costs the others no power under the sign patterns that leave it there.
     """
     drops = np.where(np.abs(drops) > _TIE, drops, 0)
     drops = drops[drops.any(axis=1)]
@@ -38,12 +43,22 @@ def sign_flip_p_values(drops: NDArray[np.float64]) -> NDArray[np.float64]:
         return p_values
     # The sum over the norm orders sign patterns as t does, and is on one scale for all scores.
     scaled = drops[:, tested] / sizes[tested]
-    weakest_first = np.argsort(scaled.sum(axis=0), kind="stable")
-    scaled = scaled[:, weakest_first]
+    floors = (
+        np.full(len(tested), -np.inf) if tolerated is None else (tolerated / (sizes + _TIE))[tested]
+    )
+    floors = np.where(floors > 0, floors, -np.inf)
+    observed = scaled.sum(axis=0)
+    weakest_first = np.lexsort((observed, observed > floors))
+    scaled, observed, floors = (
+        scaled[:, weakest_first],
+        observed[weakest_first],
+        floors[weakest_first],
+    )
     reached, patterns = np.zeros(len(tested)), 0
     for signs in _sign_patterns(len(drops)):
-        best_so_far = np.maximum.accumulate(signs @ scaled, axis=1)
-        reached += (best_so_far >= scaled.sum(axis=0) - _TIE).sum(axis=0)
+        sums = signs @ scaled
+        alarming = np.maximum.accumulate(np.where(sums > floors, sums, -np.inf), axis=1)
+        reached += (np.maximum(alarming, sums) >= observed - _TIE).sum(axis=0)
         patterns += len(signs)
     p_values[tested[weakest_first]] = np.maximum.accumulate(reached[::-1])[::-1] / patterns
     return p_values

@@ -12,11 +12,12 @@ from sumgate.harness.records.masking import safe_settings
 from sumgate.harness.records.scores import item_id
 
 Data = dict[str, Any]
-_THIRDS = [f"fact_recall_{third}" for third in ("beginning", "middle", "end")]
+_PARTS = {f"fact_recall_{third}": third for third in ("beginning", "middle", "end")}
 _FACTS = {"item": "fact", "fault": "missing", "expected": True, "of_facts": True}
 _SCORES: dict[str, Data] = {
     "fact_recall": _FACTS,
-    **{name: {"part_of": "fact_recall"} for name in ("fact_support", *_THIRDS)},
+    "fact_support": {"part_of": "fact_recall"},
+    **{name: {"part_of": "fact_recall", "third": third} for name, third in _PARTS.items()},
     "faithfulness": {"item": "claim", "fault": "unsupported"},
     "entity_recall": {"item": "entity", "fault": "missing", "expected": True},
     "entity_precision": {"item": "entity", "fault": "unsupported"},
@@ -26,6 +27,8 @@ _SCORES: dict[str, Data] = {
 }
 _SCORE = {"item": "item", "fault": "unmet", "expected": False, "of_facts": False}
 _SCORE |= {"part_of": None, "is_expense": False, "paired": False, "reasons_may_quote": True}
+_SCORE |= {"pooled": False, "quotes_summary": False, "third": None}
+_SCORE |= {"prohibits": False, "unadjusted": None, "meaning": ""}
 _STRAIGHT = str.maketrans("“”„‘’", '"""\'\'')
 
 
@@ -43,7 +46,10 @@ def _spans(summary: str, statements: list[str]) -> Iterator[list[int] | None]:
 
 
 def _item(text: str, **known: Any) -> Data:
-    unknown = dict.fromkeys(("span", "confidence", "evidence_span", "lost_at"))
+    unknown = dict.fromkeys(
+        ("span", "confidence", "evidence_span", "lost_at", "weight", "passage_span")
+    )
+    unknown |= dict.fromkeys(("heading", "passage", "counterpart", "reason"), "")
     plain = {"outcome": "unmet", "evidence": "", "decided_by": "metric", "required": False}
     return {"id": item_id(text), "text": text} | unknown | plain | known
 
@@ -92,7 +98,7 @@ def _result(old: Data, required: Collection[str]) -> Data:
 
 
 def _hashes(old: Data) -> Data:
-    return {"content": old["content"], "expected": old["ruler"]}
+    return {"content": old["content"], "expected": old["ruler"], "variables": {}}
 
 
 def _results(old: list[Data], documents: Data) -> list[Data]:
@@ -109,12 +115,19 @@ def _snapshot(old: Data, documents: Data) -> Data:
     return old | {"documents": hashes, "results": results, "settings": settings}
 
 
+def _rule(old: Data) -> Data:
+    return old | {"standard": False}
+
+
 def _check(old: Data) -> Data:
     """What a rule failed on was not recorded, so it is told from the rule."""
     rule = old["rule"]
     cause = "bound" if rule and rule["max_drop"] is None else "baseline"
     cause = "summarizer" if rule and rule["against"] else cause
-    return old | {"fails_on": [cause] if old["outcome"] == "fail" else []}
+    return old | {
+        "rule": rule and _rule(rule),
+        "fails_on": [cause] if old["outcome"] == "fail" else [],
+    }
 
 
 def upgrade_run(old: Data) -> Data:
@@ -128,6 +141,7 @@ def upgrade_run(old: Data) -> Data:
         "format": 2,
         "id": f"{created:%Y%m%d-%H%M%S-%f}"[:-3] + f"-{digest(old['created'], old['checks'])[:6]}",
         "checks": list(map(_check, old["checks"])),
+        "gate": {name: list(map(_rule, rules)) for name, rules in old["gate"].items()},
         "scores": {n: _SCORE | _SCORES.get(n, {}) | info for n, info in old["scores"].items()},
         "summarizers": {n: safe_settings(each) for n, each in old["summarizers"].items()},
         "documents": {

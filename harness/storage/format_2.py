@@ -31,6 +31,12 @@ class Item(_Closed):
     decided_by: Literal["metric", "judge", "label"]
     required: bool
     lost_at: str | None
+    weight: float | None
+    heading: str
+    passage: str
+    passage_span: Span | None
+    counterpart: str
+    reason: str
 
 
 class Detail(_Closed):
@@ -96,10 +102,11 @@ class Fact(_Closed):
 
 
 class Hashes(_Closed):
-    """Of what a summarizer reads, and of the facts and references."""
+    """Of what a summarizer reads, of the facts and references, and of each variable in use."""
 
     content: str
     expected: str
+    variables: dict[str, str]
 
 
 class Document(_Closed):
@@ -162,11 +169,17 @@ class Score(_Closed):
     item: str
     fault: str
     expected: bool
+    quotes_summary: bool
     of_facts: bool
     part_of: str | None
+    third: Literal["beginning", "middle", "end"] | None
     is_expense: bool
     paired: bool
+    pooled: bool
     reasons_may_quote: bool
+    prohibits: bool
+    unadjusted: str | None
+    meaning: str
     signature: str
 
 
@@ -179,6 +192,7 @@ class Rule(_Closed):
     tolerance: float | None
     against: str | None
     tags: list[str]
+    standard: bool
 
 
 class Comparison(_Closed):

@@ -2,11 +2,13 @@
 
 import shlex
 from collections import Counter
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from sumgate.harness.basics.errors import InputError
+from sumgate.harness.basics.progress import some_of
 from sumgate.harness.datasets import DocumentFiles
 from sumgate.harness.execution.budget import Budget
 from sumgate.harness.execution.runtime import Runtime
@@ -63,10 +65,30 @@ class LoadedSuite:
     def scores(self) -> dict[str, ScoreInfo]:
         """Without their signatures, which may need a model's version from the hub."""
         return {
-            name: each.metric.scores[name].model_copy(update={"paired": each.is_paired})
+            name: each.metric.scores[name].model_copy(update=each.marks)
             for each in self.scorers
             for name in each.names
         }
+
+    @property
+    def has_facts(self) -> bool:
+        """Of a suite whose files are read."""
+        return any(not isinstance(each, Document) or each.facts for each in self.sources)
+
+    @property
+    def has_references(self) -> bool:
+        return any(each.reference for each in self.known_documents)
+
+    @property
+    def known_documents(self) -> list[Document]:
+        return [source for source in self.sources if isinstance(source, Document)]
+
+    @property
+    def columns_used(self) -> dict[str, str]:
+        """The documents' variables that the suite names, each with who does."""
+        users = {f"The summarizer `{n}`": each.columns_used for n, each in self.summarizers.items()}
+        users |= {f"The score `{s.names[0]}`": s.metric.columns_used for s in self.scorers}
+        return {name: user for user, names in users.items() for name in sorted(names)}
 
     def describe(self, name: str) -> dict[str, Any]:
         kind = type(self.summarizers[name])
@@ -94,4 +116,18 @@ class LoadedSuite:
         for name, times in Counter(document.id for document in documents).most_common(1):
             if times > 1:
                 raise InputError(f"{times} documents have the id `{name}`. Give each its own.")
-        return documents
+        if not (used := self.columns_used):
+            return documents
+        require_variables(used, documents)
+        return [each.model_copy(update={"columns_used": tuple(used)}) for each in documents]
+
+
+def require_variables(used: Mapping[str, str], documents: Sequence[Document]) -> None:
+    for document in documents:
+        for name in used.keys() - document.values_of(used).keys():
+            columns = [*document.variables, "id", "text", "title"]
+            raise InputError(
+                f"{used[name]} uses the undefined variable `{name}`: "
+                f"the document {document.id} has no such column. It has {some_of(columns, 12)}. "
+                "Correct the name, add the column, or set it under the summarizer's `variables`."
+            )

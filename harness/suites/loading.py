@@ -3,6 +3,8 @@
 import os
 import runpy
 from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import replace
 from itertools import product
 from pathlib import Path
 from typing import Any
@@ -12,8 +14,11 @@ from sumgate.harness.basics.files import read_text
 from sumgate.harness.basics.importing import import_from
 from sumgate.harness.basics.paths import given_path
 from sumgate.harness.basics.privacy import describe_exception
+from sumgate.harness.basics.yaml_source import YamlSource
 from sumgate.harness.datasets import DocumentFiles
+from sumgate.harness.gate.standard import OF_CLAIMS, OF_FACTS, with_standard_rules
 from sumgate.harness.metrics.base import Scorer
+from sumgate.harness.metrics.judged import FORBIDDEN
 from sumgate.harness.records.documents import Document
 from sumgate.harness.records.rules import BAD_OUTPUT_RULE
 from sumgate.harness.records.series import BAD_OUTPUT_INFO
@@ -23,7 +28,6 @@ from sumgate.harness.suites.matrix import MAX_SUMMARIZERS, expand
 from sumgate.harness.suites.scorers import Scorers, load_judge
 from sumgate.harness.suites.settings import Suite, SuiteSettings
 from sumgate.harness.suites.validation import Checker, Place, unknown
-from sumgate.harness.suites.yaml_source import YamlSource
 from sumgate.harness.summarizing.base import Summarizer
 
 SuiteLike = str | os.PathLike[str] | Suite | Mapping[str, Any]
@@ -124,8 +128,31 @@ def _resolve(
     suite: SuiteSettings, path: Path | None, catalogue: Catalogue, checker: Checker
 ) -> LoadedSuite:
     name = path.stem.removesuffix(".suite").removeprefix("test_") if path else "suite"
-    judge = load_judge(suite.judge, checker)
-    scorers = Scorers(catalogue, judge, checker)
+    loaded = LoadedSuite(
+        name=name,
+        path=path,
+        base=checker.base,
+        judge=load_judge(suite.judge, checker),
+        sources=[
+            _source(value, catalogue, checker, ("documents", number))
+            for number, value in enumerate(suite.documents)
+        ],
+        summarizers=_summarizers(suite, catalogue, checker),
+        kinds={kind: name for name, kind in catalogue.summarizers.items()},
+        samples=suite.samples,
+        scorers=[],
+        gate=suite.gate,
+        baseline_path=checker.base / given_path(suite.baseline or f"{name}.baseline.json"),
+        budget=suite.budget,
+        device=suite.device,
+    )
+    return _with_scores(loaded, suite, Scorers(catalogue, loaded.judge, checker), checker)
+
+
+def _with_scores(
+    loaded: LoadedSuite, suite: SuiteSettings, scorers: Scorers, checker: Checker
+) -> LoadedSuite:
+    """Some depend on whether the documents have facts, and then these are read now."""
     for number, item in enumerate(suite.metrics):
         scorers.add(item, ("metrics", number))
     for score in suite.gate:
@@ -133,24 +160,21 @@ def _resolve(
             raise checker.error(("gate", score), "list it under `metrics`, and gate on its name")
         if score != BAD_OUTPUT_RULE:
             scorers.add(score, ("gate", score))
+    ranks_on_facts = len(loaded.summarizers) > 1 and scorers.has(OF_FACTS)
+    if suite.standard or ranks_on_facts:
+        loaded = loaded.with_files_read()
+    elif suite.gate:
+        with suppress(InputError):  # the file may be made by the time of the run, or is named then
+            loaded = loaded.with_files_read()
+    if any(each.forbidden for each in loaded.known_documents):
+        scorers.add(FORBIDDEN, ())
+    if suite.standard:
+        loaded = replace(loaded, gate=with_standard_rules(suite.gate, has_facts=loaded.has_facts))
+        for score in (s for s in loaded.gate if s != BAD_OUTPUT_RULE and not scorers.has(s)):
+            scorers.add({score: {"derive": False} if score == OF_FACTS else {}}, ("gate",))
+    elif ranks_on_facts and not (loaded.has_facts or loaded.has_references):
+        scorers.add(OF_CLAIMS, ())  # facts that are taken from the source rank poorly
     scorers.add("words", ())  # length confounds every other score, so it is always shown
     measured = scorers.finish(with_parts=True)
     _require_rules_can_fail(suite, measured, checker)
-    return LoadedSuite(
-        name=name,
-        path=path,
-        base=checker.base,
-        sources=[
-            _source(value, catalogue, checker, ("documents", number))
-            for number, value in enumerate(suite.documents)
-        ],
-        summarizers=_summarizers(suite, catalogue, checker),
-        kinds={kind: name for name, kind in catalogue.summarizers.items()},
-        judge=judge,
-        samples=suite.samples,
-        scorers=measured,
-        gate=suite.gate,
-        baseline_path=checker.base / given_path(suite.baseline or f"{name}.baseline.json"),
-        budget=suite.budget,
-        device=suite.device,
-    )
+    return replace(loaded, scorers=measured)

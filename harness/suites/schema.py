@@ -6,6 +6,8 @@ from pydantic import BaseModel
 from pydantic.json_schema import models_json_schema
 
 from sumgate.harness.datasets import DocumentFiles
+from sumgate.harness.gate.standard import STANDARD
+from sumgate.harness.metrics.base import AnyMetric
 from sumgate.harness.metrics.custom import FunctionMetric
 from sumgate.harness.records.documents import Document
 from sumgate.harness.suites.catalogue import Catalogue
@@ -32,6 +34,10 @@ def _allow_shorthands(node: Any) -> None:
         _allow_shorthands(child)
     if isinstance(node, dict) and node.get("type") == "array" and "items" in node:
         node["anyOf"] = [node["items"], {"type": node.pop("type"), "items": node.pop("items")}]
+
+
+def _options(metric: type[AnyMetric]) -> Schema:
+    return {"anyOf": [_ref(metric), _one_or_list(_TEXT)]} if metric.main_option else _ref(metric)
 
 
 def _summarizer(catalogue: Catalogue, definitions: Schema) -> Schema:
@@ -61,9 +67,10 @@ def suite_schema(catalogue: Catalogue) -> Schema:
     definitions["FunctionMetric"]["required"] = ["function"]
     generated: Schema = {"type": "object", "properties": {"generate": _ref(catalogue.generator)}}
     generated |= {"required": ["generate"], "additionalProperties": False}
-    with_options = {"properties": {name: _ref(kind) for name, kind in catalogue.scores.items()}}
+    with_options = {"properties": {name: _options(kind) for name, kind in catalogue.scores.items()}}
     adapted = {each.key: _TEXT | {"description": each.description} for each in catalogue.adapters}
     adapted |= {"judge": _ref("Judge"), "higher_is_better": {"type": "boolean"}}
+    adapted |= definitions["Rubric"]["properties"]
     with_options["additionalProperties"] = {"properties": adapted}
     suite: Schema = definitions.pop("SuiteSettings")
     fields = suite["properties"]
@@ -77,5 +84,7 @@ def suite_schema(catalogue: Catalogue) -> Schema:
     )
     rules = fields["gate"]["additionalProperties"]
     fields["gate"]["properties"] = dict.fromkeys([*catalogue.scores, "bad_outputs"], rules)
+    fields["gate"]["properties"][STANDARD] = {"type": "boolean"}
+    fields["gate"] = {"anyOf": [{"const": STANDARD}, fields["gate"]]}
     header = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
     return header | suite | {"title": "sumgate suite", "$defs": definitions}

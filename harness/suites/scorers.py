@@ -9,6 +9,7 @@ from sumgate.harness.judges.base import Judge
 from sumgate.harness.judges.settings import judge_settings
 from sumgate.harness.metrics.base import AnyMetric, Metric, PairedMetric, Scorer
 from sumgate.harness.metrics.custom import FunctionMetric
+from sumgate.harness.metrics.rubric import Rubric
 from sumgate.harness.records.rules import BAD_OUTPUT_RULE
 from sumgate.harness.suites.catalogue import Catalogue, third_party
 from sumgate.harness.suites.validation import Checker, Place, unknown
@@ -43,6 +44,9 @@ class Scorers:
             self._add_own(item, place)
         elif isinstance(item, Mapping):
             for name, options in item.items():
+                main = self._classes[name].main_option if name in self._classes else None
+                if main and not isinstance(options, Mapping | None):
+                    options = {main: options}
                 if not isinstance(options, Mapping | None):
                     raise self._checker.error(
                         (*place, name), "expected options, as in {key: value}"
@@ -52,6 +56,11 @@ class Scorers:
             self._add_named(getattr(item, "__name__", "custom"), {"function": item}, place)
         else:
             self._add_named(str(item), {}, place)
+
+    def has(self, name: str) -> bool:
+        """Whether it is wanted, or a score that is worked out from its items."""
+        wholes = (self._classes[n].gives[n].part_of for n in self._wanted if n in self._classes)
+        return name in self._wanted or name in wholes
 
     def _add_own(self, metric: AnyMetric, place: Place) -> None:
         for name in metric.scores:
@@ -65,6 +74,9 @@ class Scorers:
         if adapter := next((each for each in self._adapters if each.key in options), None):
             judge = load_judge(options.pop("judge", self._judge), checker, (*place, "judge"))
             self._add_own(adapter.adapt(name, options, judge, checker, place), place)
+            return
+        if "rubric" in options and name not in self._classes:
+            self._add_own(self._make(Rubric, options | {"name": name}, place), place)
             return
         try:
             if ":" in name and not isinstance(found := import_object(name, checker.base), type):
@@ -82,7 +94,7 @@ class Scorers:
         elif kind:
             self._add_own(self._make(kind, options, place), place)
         elif not is_known:
-            keys = [each.key for each in self._adapters]
+            keys = ["rubric", *(each.key for each in self._adapters)]
             for key in (key for key in options if get_close_matches(str(key), keys, cutoff=0.8)):
                 raise checker.error((*place, key), unknown("key", key, keys))
             raise checker.error(place, unknown("score", name, [*self._classes, *self._own]))

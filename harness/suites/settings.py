@@ -4,9 +4,11 @@ from pathlib import Path
 from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field, model_validator
+from pydantic.json_schema import SkipJsonSchema
 
 from sumgate.harness.basics.record import Record
 from sumgate.harness.execution.budget import Budget
+from sumgate.harness.gate.standard import STANDARD
 from sumgate.harness.models.devices import Device
 from sumgate.harness.records.rules import Rule
 
@@ -15,6 +17,16 @@ MAX_SAMPLES = 1000
 
 def _listed(value: Any) -> Any:
     return value if isinstance(value, list | tuple) else [value]
+
+
+def _standard_apart(gate: Any) -> dict[str, Any]:
+    if isinstance(gate, str):
+        if gate.strip().lower() != STANDARD:
+            raise ValueError(f"`gate: {gate}` is not known. Write `gate: standard`, or list rules")
+        gate = {STANDARD: True}
+    if not (isinstance(gate, dict) and STANDARD in gate):
+        return {}
+    return {"gate": {k: v for k, v in gate.items() if k != STANDARD}, STANDARD: gate[STANDARD]}
 
 
 class SuiteSettings(Record):
@@ -28,8 +40,10 @@ class SuiteSettings(Record):
         default=[], description="Scores to report. An item may be {name: {options}}."
     )
     gate: dict[str, Annotated[tuple[Rule, ...], BeforeValidator(_listed), Field(min_length=1)]] = (
-        Field(default={}, description="Scores to enforce, each with a rule or a list of rules.")
+        Field(default={}, description="`standard`, or scores, each with a rule or a list of them.")
     )
+    standard: SkipJsonSchema[bool] = False
+    """Written as `gate: standard`, or as `standard: true` among the gate's rules."""
     baseline: Path | None = Field(default=None, description="Default: NAME.baseline.json.")
     budget: Budget = Budget()
     device: Device | None = Field(default=None, description="For local models. Default: a GPU.")
@@ -39,7 +53,8 @@ class SuiteSettings(Record):
     def _without_bare_keys(cls, given: Any) -> Any:
         """A key whose lines are all commented out means its default."""
         if isinstance(given, dict):
-            return {k: v for k, v in given.items() if v is not None or k not in cls.model_fields}
+            given = {k: v for k, v in given.items() if v is not None or k not in cls.model_fields}
+            return given | _standard_apart(given.get("gate"))
         return given
 
 

@@ -9,7 +9,7 @@ from typing import Any, TypeVar, get_args
 from pydantic import BaseModel, ValidationError
 
 from sumgate.harness.basics.errors import InputError
-from sumgate.harness.suites.yaml_source import YamlSource
+from sumgate.harness.basics.yaml_source import YamlSource
 
 Place = tuple[str | int, ...]
 _Settings = TypeVar("_Settings", bound=BaseModel)

@@ -73,6 +73,11 @@ class Summarizer(Record):
         """All that decides the summaries, as JSON data without secrets."""
         return self.model_dump(mode="json")
 
+    @property
+    def columns_used(self) -> set[str]:
+        """The documents' variables that it reads."""
+        return set()
+
     def fingerprint(self, document: Document) -> object:
         """What decides this one summary beyond `describe` and the document's content."""
         return None

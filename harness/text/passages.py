@@ -7,6 +7,7 @@ from typing import NamedTuple
 import regex
 
 from sumgate.harness.text.claims import read_claims
+from sumgate.harness.text.figures import Figures
 from sumgate.harness.text.retrieval import SentenceIndex
 from sumgate.harness.text.sentences import Span, piece_spans
 from sumgate.harness.text.tokens import estimate_tokens
@@ -16,6 +17,7 @@ from sumgate.harness.text.typography import one_line
 _TABLE = regex.compile(r"^\|.*\n\|[ :|-]+\r?(?:\n\|.*)+", regex.MULTILINE)
 _INNER_CAPITAL = regex.compile(r"(?<=[\p{Ll},] )\p{Lu}\w*")
 _MOST_RETRIEVED = 200
+_LEAST_OVERLAP = 0.2
 
 
 class Sentence(NamedTuple):
@@ -81,6 +83,26 @@ class Passages:
         inside = (word for each in self.sentences for word in _INNER_CAPITAL.findall(each.text))
         speakers = (word for each in self.sentences for word in each.speaker.split())
         return frozenset(word.casefold() for word in (*inside, *speakers))
+
+    @cached_property
+    def figures(self) -> Figures:
+        return Figures(self.whole)
+
+    def windows(self, room: int, count: Callable[[str], int]) -> Iterator[list[int]]:
+        """The whole text in runs of sentences. Each begins with the last of the one before."""
+        sizes = [count(sentence.labelled) for sentence in self.sentences]
+        window: list[int] = []
+        for number, size in enumerate(sizes):
+            if len(window) > 1 and size + sum(sizes[each] for each in window) > room:
+                yield window
+                window = window[-1:]
+            window.append(number)
+        yield window
+
+    def closest(self, statement: str) -> int | None:
+        """The sentence that holds most of a statement, if one holds enough."""
+        overlap = self.index.overlap(statement)
+        return int(overlap.argmax()) if overlap.max(initial=0) >= _LEAST_OVERLAP else None
 
     def within(self, span: Span) -> list[int]:
         overlaps = (

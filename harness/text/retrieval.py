@@ -7,12 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from sumgate.harness.text.typography import without_accents
-from sumgate.harness.text.words import terms
-
-
-def _terms(text: str) -> frozenset[str]:
-    return frozenset(terms(without_accents(text)))
+from sumgate.harness.text.substance import term_set
 
 
 class SentenceIndex:
@@ -20,7 +15,7 @@ class SentenceIndex:
 
     def __init__(self, sentences: Sequence[str]) -> None:
         self.sentences = sentences
-        self.terms = list(map(_terms, sentences))
+        self.terms = list(map(term_set, sentences))
         self._holders: dict[str, list[int]] = defaultdict(list)
         for number, sentence_terms in enumerate(self.terms):
             for term in sentence_terms:
@@ -32,7 +27,7 @@ class SentenceIndex:
     def overlap(self, statement: str) -> NDArray[np.float64]:
         """For each sentence, the share of the statement that it holds. Rare terms weigh more."""
         shares = np.zeros(len(self.sentences))
-        weights = {term: self._weight(term) for term in sorted(_terms(statement))}
+        weights = {term: self._weight(term) for term in sorted(term_set(statement))}
         for term, weight in weights.items():
             shares[self._holders.get(term, [])] += weight
         return shares / (sum(weights.values()) or 1)
@@ -41,7 +36,7 @@ class SentenceIndex:
         """The most relevant sentence, then those that supply the most terms still missing."""
         ranked = ranking(relevance)[:20]
         chosen = ranked[:1]
-        missing = _terms(statement) - self.terms[chosen[0]]
+        missing = term_set(statement) - self.terms[chosen[0]]
         while len(chosen) < most:
             best = max(ranked, key=lambda number: len(missing & self.terms[number]))
             if not missing & self.terms[best]:
@@ -52,7 +47,7 @@ class SentenceIndex:
 
     def coverage(self, statement: str, numbers: Sequence[int]) -> float:
         """The share of the statement's terms that these sentences hold."""
-        wanted = _terms(statement)
+        wanted = term_set(statement)
         return len(wanted.intersection(t for n in numbers for t in self.terms[n])) / (
             len(wanted) or 1
         )

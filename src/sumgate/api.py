@@ -112,7 +112,7 @@ def accept(
         chosen = Chosen(None, str(path))
     require_own_baseline(loaded, chosen.baseline)
     loaded = loaded.with_files_read()
-    documents = [source for source in loaded.sources if isinstance(source, Document)]
+    documents = loaded.known_documents
     if from_run is None:
         options = RunOptions(resume=resume, accepting=True, cluster=cluster)
         with reserved(output_folder() / loaded.output_name) as folder:

@@ -7,6 +7,7 @@ from sumgate.harness.suites.catalogue import Catalogue
 from sumgate.summarizers.command import Command
 from sumgate.summarizers.extract_then_abstract import ExtractThenAbstract
 from sumgate.summarizers.hierarchical import Hierarchical
+from sumgate.summarizers.http import Http
 from sumgate.summarizers.lead import Lead
 from sumgate.summarizers.map import Map
 from sumgate.summarizers.map_reduce import MapReduce
@@ -31,6 +32,7 @@ CATALOGUE = Catalogue(
         "markov_cluster": MarkovCluster,
         "python": PythonFunction,
         "command": Command,
+        "http": Http,
         "recorded": Recorded,
     },
     metrics=METRICS,

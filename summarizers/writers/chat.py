@@ -31,10 +31,13 @@ class ChatWriter(Writer):
     def request(self, task: Task, text: str) -> Request:
         variables = {"text": text, "max_words": task.max_words, "summary": task.summary}
         variables = {**self._variables, **variables}
-        job = self._job
+        job, messages = self._job, self._prompt_for(task).render(variables)
+        last = max(at for at, (role, _) in enumerate(messages) if role == "user")
         return Request(
-            prompt=self._prompt_for(task).render(variables),
-            system=self._system.render(variables) if self._system else None,
+            system=self._system.render(variables)[0][1] if self._system else None,
+            earlier=tuple(messages[:last]),
+            prompt=messages[last][1],
+            later=tuple(messages[last + 1 :]),
             reply_tokens=max(
                 _LEAST_REPLY_TOKENS[task.final], _TOKENS_PER_ASKED_WORD * task.max_words
             ),

@@ -1,15 +1,17 @@
 """The judge that puts each question to a chat model."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Annotated, Any
 
-from pydantic import Field, PositiveInt, field_validator
+from pydantic import BeforeValidator, Field, PositiveInt, field_validator
 
 from sumgate.harness.basics.concurrency import map_concurrently
 from sumgate.harness.basics.record import digest
 from sumgate.harness.execution.context import Context
 from sumgate.harness.execution.runtime import runtime_of
 from sumgate.harness.judges.base import FactsQuestion, Judge, SupportQuestion
+from sumgate.harness.judges.chat.choice import Choice, ChoiceQuestion, ask_choice
+from sumgate.harness.judges.chat.criteria import CriteriaQuestion, ask_criteria
 from sumgate.harness.judges.chat.key_facts import ask_for_facts
 from sumgate.harness.judges.chat.support import ask_for_support
 from sumgate.harness.models.clients import chat_model, require_model
@@ -52,3 +54,29 @@ class LlmJudge(Judge):
 
     async def list_facts(self, question: FactsQuestion, context: Context) -> list[str]:
         return await ask_for_facts(chat_model(self.model, runtime_of(context)), question)
+
+    async def assess(self, batch: Sequence[CriteriaQuestion], context: Context) -> list[list[Item]]:
+        model = chat_model(self.model, runtime_of(context))
+        return await map_concurrently(lambda each: ask_criteria(model, each, self.votes), batch)
+
+    async def choose(self, batch: Sequence[ChoiceQuestion], context: Context) -> list[Choice]:
+        model = chat_model(self.model, runtime_of(context))
+
+        async def choose(question: ChoiceQuestion) -> Choice:
+            if question.first == question.second:
+                return Choice(0, "")
+            return await ask_choice(model, question, self.votes)
+
+        return await map_concurrently(choose, batch)
+
+
+def _can_chat(judge: Any) -> Any:
+    if not isinstance(judge, LlmJudge):
+        raise ValueError(
+            "this score needs a chat model as judge, since the offline judge only checks facts. "
+            'Set `judge: "openai:gpt-4o-mini"`, or another model, in the suite or in this score'
+        )
+    return judge
+
+
+ChatJudge = Annotated[LlmJudge, BeforeValidator(_can_chat, json_schema_input_type=Judge)]

@@ -2,15 +2,19 @@
 
 import json
 import re
-from collections.abc import Callable, Iterator
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, TypeVar
 
 from sumgate.harness.basics.errors import CallError
 from sumgate.harness.basics.record import digest
 from sumgate.harness.models.chat import ChatModel, Reply, Request
+from sumgate.harness.records.scores import Item
 
 ATTEMPTS = 3
 _MOST_STARTS = 50
+_TRUTH = {"true": True, "yes": True, "false": False, "no": False}
+_EXAMPLES = "A reviewer judged these cases of the same document. Keep to the same standard."
 _Value = TypeVar("_Value")
 
 
@@ -38,6 +42,31 @@ def listed_under(key: str, text: str) -> list[Any] | None:
         if isinstance(value, dict) and isinstance(value.get(key), list):
             return list(value[key])
     return [item for v in values for item in (v if isinstance(v, list) else [v])] or None
+
+
+def answers_by_id(reply: str) -> dict[str, dict[str, Any]]:
+    """An id that is answered twice counts as not answered."""
+    answers = [each for each in listed_under("verdicts", reply) or () if isinstance(each, dict)]
+    times = Counter(str(answer.get("id")) for answer in answers)
+    return {str(each.get("id")): each for each in answers if times[str(each.get("id"))] == 1}
+
+
+def truth(answer: dict[str, Any], key: str) -> bool | None:
+    return _TRUTH.get(str(answer.get(key)).lower())
+
+
+def majority(votes: Sequence[Item]) -> Item:
+    share = sum(vote.holds for vote in votes) / len(votes)
+    winner = next(vote for vote in votes if vote.holds == (share > 0.5))
+    return winner.model_copy(update={"confidence": share})
+
+
+def examples_text(examples: Sequence[tuple[str, bool]]) -> str:
+    if not examples:
+        return ""
+    rows = ({"case": text, "reviewer": "yes" if holds else "no"} for text, holds in examples)
+    listed = "\n".join(json.dumps(row, ensure_ascii=False) for row in rows)
+    return f"{_EXAMPLES}\n{delimited('examples', listed)}"
 
 
 def object_schema(**fields: Any) -> dict[str, Any]:

@@ -1,7 +1,6 @@
 """The question "does this text support these statements?", in one call to a chat model."""
 
 import json
-from collections import Counter
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -13,14 +12,18 @@ from sumgate.harness.judges.base import SupportQuestion, not_stated
 from sumgate.harness.judges.chat.quotes import find_quote
 from sumgate.harness.judges.chat.replies import (
     ATTEMPTS,
+    answers_by_id,
     delimited,
-    listed_under,
+    examples_text,
+    majority,
     object_schema,
+    truth,
     unusable,
 )
 from sumgate.harness.judges.conflicts import has_other_figure, has_other_name
 from sumgate.harness.models.chat import ChatModel, Reply, Request
 from sumgate.harness.records.scores import Item
+from sumgate.harness.text.chunks import chunk_texts
 from sumgate.harness.text.retrieval import ranking
 from sumgate.harness.text.words import is_blank
 
@@ -45,29 +48,26 @@ _SCHEMA = object_schema(
         ),
     }
 )
+_SECOND_LOOK = """\
+A first reading found no support for these statements, and may have missed it. Read all of the \
+text again. A statement may be worded otherwise, or join things that are said far apart."""
+_LEAST_ROOM = 200
 _TOKENS_PER_ANSWER = 90
 _STATEMENTS_PER_WINDOW = 8
-_TRUTH = {"true": True, "yes": True, "false": False, "no": False}
-
-
-def _truth(answer: dict[str, Any], key: str) -> bool | None:
-    return _TRUTH.get(str(answer.get(key)).lower())
 
 
 def read_answers(
     reply: str, asked: dict[int, str], is_quote: Callable[[str], bool]
 ) -> dict[int, Item]:
-    """The valid answers, by id. An id that is answered twice counts as not answered."""
-    answers = [each for each in listed_under("verdicts", reply) or () if isinstance(each, dict)]
-    times = Counter(str(answer.get("id")) for answer in answers)
-    ids, items = {str(number): number for number in asked}, {}
-    for answer in answers:
-        number, supported = ids.get(str(answer.get("id"))), _truth(answer, "supported")
-        if number is None or times[str(number)] > 1 or supported is None:
+    """The valid answers, by id."""
+    answers, items = answers_by_id(reply), {}
+    for number in asked:
+        answer = answers.get(str(number), {})
+        if (supported := truth(answer, "supported")) is None:
             continue
         quote = answer.get("quote")
         quote = storable(quote) if isinstance(quote, str) and is_quote(quote) else ""
-        denied = "contradicted" if quote and _truth(answer, "contradicted") else "not_stated"
+        denied = "contradicted" if quote and truth(answer, "contradicted") else "not_stated"
         if quote or not supported:
             outcome = "supported" if supported else denied
             items[number] = not_stated(asked[number]).model_copy(
@@ -83,7 +83,9 @@ def _likely_reply(asked: dict[int, str]) -> str:
     return json.dumps({"verdicts": answers}, ensure_ascii=False)
 
 
-def _request(text: str, asked: dict[int, str], vote: int = 0, attempt: int = 0) -> Request:
+def _request(
+    text: str, asked: dict[int, str], vote: int = 0, attempt: int = 0, hint: str = ""
+) -> Request:
     listed = "\n".join(
         json.dumps({"id": number, "statement": statement}, ensure_ascii=False)
         for number, statement in asked.items()
@@ -93,7 +95,9 @@ def _request(text: str, asked: dict[int, str], vote: int = 0, attempt: int = 0) 
         closing += " Copy each quote exactly from the text, and keep it short." * attempt
     return Request(
         system=_INSTRUCTIONS,
-        prompt="\n\n".join([delimited("text", text), delimited("statements", listed), closing]),
+        prompt="\n\n".join(
+            filter(None, [delimited("text", text), hint, delimited("statements", listed), closing])
+        ),
         reply_tokens=32 + _TOKENS_PER_ANSWER * len(asked),
         json_schema=_SCHEMA,
         draw=(vote,),
@@ -104,15 +108,33 @@ def _request(text: str, asked: dict[int, str], vote: int = 0, attempt: int = 0) 
 async def ask_for_support(model: ChatModel, question: SupportQuestion, votes: int) -> list[Item]:
     if is_blank(question.text):
         return list(map(not_stated, question.statements))
-    asked = dict(enumerate(question.statements, 1))
-    polls = [
-        (*window, vote) for window in _windows(model, question, asked) for vote in range(votes)
-    ]
+    asked, hint = dict(enumerate(question.statements, 1)), examples_text(question.examples)
+    windows = _windows(model, question, asked, hint)
+    polls = [(*window, vote, hint) for window in windows for vote in range(votes)]
     ballots = await map_concurrently(lambda poll: _ask(model, question, *poll), polls)
-    return [
-        _majority([_guarded(each[number], question) for each in ballots if number in each])
+    items = {
+        number: majority([_guarded(each[number], question) for each in ballots if number in each])
         for number in asked
-    ]
+    }
+    accused = {number: asked[number] for number, item in items.items() if not item.holds}
+    if accused and question.paired and question.strict:
+        items |= await _cleared(model, question, accused, f"{hint}\n{_SECOND_LOOK}".strip())
+    return list(items.values())
+
+
+async def _cleared(
+    model: ChatModel, question: SupportQuestion, accused: dict[int, str], hint: str
+) -> dict[int, Item]:
+    """Those that a second look finds support for, in any part of the whole source."""
+    room = model.room(_request("", accused, attempt=ATTEMPTS, hint=hint))
+    parts = chunk_texts(question.text, max(room, _LEAST_ROOM), model.count_tokens)
+    looks = await map_concurrently(
+        lambda part: _ask(model, question, part, accused, 0, hint), parts
+    )
+    found = ((number, _guarded(item, question)) for look in looks for number, item in look.items())
+    return {
+        number: item.model_copy(update={"confidence": 0.5}) for number, item in found if item.holds
+    }
 
 
 def _guarded(item: Item, question: SupportQuestion) -> Item:
@@ -133,24 +155,19 @@ def _guarded(item: Item, question: SupportQuestion) -> Item:
     return item.model_copy(update=update)
 
 
-def _majority(votes: list[Item]) -> Item:
-    share = sum(vote.holds for vote in votes) / len(votes)
-    winner = next(vote for vote in votes if vote.holds == (share > 0.5))
-    return winner.model_copy(update={"confidence": share})
-
-
 def _windows(
-    model: ChatModel, question: SupportQuestion, asked: dict[int, str]
+    model: ChatModel, question: SupportQuestion, asked: dict[int, str], hint: str
 ) -> list[tuple[str, dict[int, str]]]:
     """The whole text if it fits; otherwise, for a few statements at a time, what bears on them."""
     if not asked:
         return []
-    if model.count_tokens(question.text) <= model.room(_request("", asked, attempt=ATTEMPTS)):
+    empty = partial(_request, "", attempt=ATTEMPTS, hint=hint)
+    if model.count_tokens(question.text) <= model.room(empty(asked)):
         return [(question.text, asked)]
     passages = question.passages
 
     def retrieve(group: list[tuple[int, str]]) -> list[tuple[str, dict[int, str]]]:
-        room = model.room(_request("", dict(group), attempt=ATTEMPTS))
+        room = model.room(empty(dict(group)))
         if len(group) > 1 and (len(group) > _STATEMENTS_PER_WINDOW or room < 250 * len(group)):
             return retrieve(group[: len(group) // 2]) + retrieve(group[len(group) // 2 :])
         rankings = [ranking(passages.index.overlap(statement)) for _, statement in group]
@@ -170,7 +187,12 @@ def _windows(
 
 
 async def _ask(
-    model: ChatModel, question: SupportQuestion, text: str, asked: dict[int, str], vote: int
+    model: ChatModel,
+    question: SupportQuestion,
+    text: str,
+    asked: dict[int, str],
+    vote: int,
+    hint: str,
 ) -> dict[int, Item]:
     def is_quote(quote: str) -> bool:
         # A model may quote JSON without its escapes, or a sentence under its speaker's name.
@@ -182,7 +204,9 @@ async def _ask(
     answered: dict[int, Item] = {}
     left, fruitless = asked, 0
     while left:
-        reply = await model.complete(_request(text, left, vote, fruitless), lambda r: bool(read(r)))
+        reply = await model.complete(
+            _request(text, left, vote, fruitless, hint), lambda r: bool(read(r))
+        )
         new = read(reply)
         answered |= new
         fruitless += not new

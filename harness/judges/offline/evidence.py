@@ -23,8 +23,12 @@ _SHORT_TOKENS, _EXCHANGE_TOKENS = 200, 170
 class Evidence(NamedTuple):
     hypothesis: str
     """The statement, with the text's own spelling of the figures that both have."""
+    nearest: str
+    """The few sentences that bear on it most. `close` and `wide` add more around them."""
     close: str
     wide: str
+    read: frozenset[int]
+    """The sentences of `wide`."""
     quote: str
     span: Span
     """Of the sentence that bears on it most."""
@@ -48,7 +52,8 @@ def find_evidence(passages: Passages, statement: str, similarity: NDArray[np.flo
     chosen: Sequence[int] = range(len(passages.sentences))
     if passages.tokens + estimate_tokens(statement) > _WHOLE_TOKENS:
         chosen = passages.around(ranking(relevance), _WIDE_TOKENS, estimate_tokens, first=closest)
-    close, wide = passages.premise(closest), passages.premise({*chosen, *closest})
+    read = frozenset({*chosen, *closest})
+    close, wide = passages.premise(closest), passages.premise(read)
     if passages.tokens <= _SHORT_TOKENS:
         close = wide
     elif passages.is_dialogue:
@@ -59,8 +64,10 @@ def find_evidence(passages: Passages, statement: str, similarity: NDArray[np.flo
     same = (passages.sentences[number] for number in closest)
     return Evidence(
         hypothesis=figures.spelt_as_in(Figures(quote)) if figures else statement,
+        nearest=passages.premise(closest),
         close=close,
         wide=wide,
+        read=read,
         quote=quote,
         span=passages.sentences[closest[0]].span,
         coverage=index.coverage(statement, closest),

@@ -1,5 +1,6 @@
 """The cascade for one statement: what is still worth asking, and what the answers add up to."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -14,9 +15,12 @@ _COVERAGE_TO_CONTRADICT = 0.5
 # In log-odds. Shared words may tip a doubt in a fact's favour, but never a clear no.
 _NO, _SURE, _CERTAIN = -3.0, 2.0, 5.0
 _SETTLED = 0.65
-_DOUBTED_CONFIDENCE = 0.1
+DOUBTED_CONFIDENCE = 0.1
 
 Premise = Literal["close", "wide"]
+STEPS: tuple[tuple[int, Premise], ...] = ((0, "close"), (1, "close"), (0, "wide"), (1, "wide"))
+Ask = tuple[int, str]
+"""A model's place among the inquiry's models, and the premise to give it."""
 
 
 @dataclass
@@ -26,8 +30,17 @@ class Inquiry:
     evidence: Evidence
     models: tuple[str, ...]
     weights: Features
-    opinions: dict[tuple[int, str], Entailment] = field(default_factory=dict)
-    """By the model's place in `models`, and the premise."""
+    opinions: dict[Ask, Entailment] = field(default_factory=dict, init=False)
+
+    def questions(self) -> Iterator[Ask]:
+        """Each is answered before the next is chosen."""
+        return (self._ask(*step) for step in STEPS if self.needs(*step))
+
+    def every_question(self) -> Iterator[Ask]:
+        return (self._ask(*step) for step in STEPS)
+
+    def _ask(self, model: int, premise: Premise) -> Ask:
+        return model, getattr(self.evidence, premise)
 
     def best(self, model: int) -> Entailment | None:
         own = (opinion for (asked, _), opinion in self.opinions.items() if asked == model)
@@ -39,10 +52,16 @@ class Inquiry:
         return Features.of(self.evidence, *(log_odds(o.entails) for o in (first, second or first)))
 
     @property
+    def is_on_topic(self) -> bool:
+        """Whether the closest sentences are worth showing."""
+        evidence = self.evidence
+        return evidence.coverage >= _LEAST_COVERAGE or evidence.similarity >= _LEAST_SIMILARITY
+
+    @property
     def is_contradicted(self) -> bool:
         last = self.best(len(self.models) - 1)
-        is_on_topic = self.evidence.coverage >= _COVERAGE_TO_CONTRADICT
-        return self.evidence.conflicts or bool(last and last.contradicts > 0.5 and is_on_topic)
+        is_close = self.evidence.coverage >= _COVERAGE_TO_CONTRADICT
+        return self.evidence.conflicts or bool(last and last.contradicts > 0.5 and is_close)
 
     @property
     def confidence(self) -> float:
@@ -53,7 +72,7 @@ class Inquiry:
         if self.weights == FOR_FACTS:
             least = 0 if self.evidence.lacks_figure else _NO
             is_ruled_out = self.is_contradicted or max(features.first, features.second) < least
-        return min(features.confidence(self.weights), _DOUBTED_CONFIDENCE if is_ruled_out else 1)
+        return min(features.confidence(self.weights), DOUBTED_CONFIDENCE if is_ruled_out else 1)
 
     def needs(self, model: int, premise: Premise) -> bool:
         """Whether that model's opinion of that premise could still change the answer."""
@@ -61,7 +80,7 @@ class Inquiry:
         if evidence.is_verbatim or model >= len(self.models):
             return False
         if self.weights == FOR_FACTS:
-            if evidence.coverage < _LEAST_COVERAGE and evidence.similarity < _LEAST_SIMILARITY:
+            if not self.is_on_topic:
                 return False
             if model == 0:
                 return first < _SURE

@@ -15,7 +15,8 @@ from sumgate.harness.judges.base import Judge, SupportQuestion, not_stated
 from sumgate.harness.judges.offline.checkers import Pair
 from sumgate.harness.judges.offline.entailment import entailments
 from sumgate.harness.judges.offline.evidence import find_evidence
-from sumgate.harness.judges.offline.inquiry import Inquiry, Premise
+from sumgate.harness.judges.offline.inquiry import Ask, Inquiry
+from sumgate.harness.judges.offline.paired import Accusation, Echo
 from sumgate.harness.judges.offline.weights import (
     FOR_CLAIMS,
     FOR_FACTS,
@@ -75,7 +76,7 @@ class NliJudge(Judge):
 
     def _item(self, statement: str, inquiry: Inquiry) -> Item:
         confidence, evidence = inquiry.confidence, inquiry.evidence
-        if not (inquiry.opinions or evidence.is_verbatim):
+        if not (inquiry.opinions or evidence.is_verbatim or inquiry.is_on_topic):
             return not_stated(statement)
         denied: ItemOutcome = "contradicted" if inquiry.is_contradicted else "not_stated"
         return Item(
@@ -94,30 +95,23 @@ class NliJudge(Judge):
         # One batch at a time, so that each finds in the store what the ones before it asked.
         async with runtime.shared((self, "turn"), asyncio.Lock):
             found = await runtime.compute(lambda: [self._prepare(each, runtime) for each in batch])
-            steps: list[tuple[int, Premise]] = [
-                (0, "close"),
-                (1, "close"),
-                (0, "wide"),
-                (1, "wide"),
-            ]
-            for step in steps:
-                doubted = (i for own in found for i in own if i.needs(*step) or not cascade)
-                await self._ask(doubted, *step, runtime)
+            inquiries = [inquiry for own in found for inquiry in own]
+            doubted = [(i, i.questions() if cascade else i.every_question()) for i in inquiries]
+            while asked := [(i, ask) for i, rest in doubted if (ask := next(rest, None))]:
+                await self._ask(asked, runtime)
         return found
 
-    async def _ask(
-        self, inquiries: Iterable[Inquiry], model: int, premise: Premise, runtime: Runtime
-    ) -> None:
-        asked: dict[str, list[tuple[Inquiry, Pair]]] = {}
-        for inquiry in inquiries:
-            texts = getattr(inquiry.evidence, premise), inquiry.evidence.hypothesis
+    async def _ask(self, questions: Iterable[tuple[Inquiry, Ask]], runtime: Runtime) -> None:
+        asked: dict[str, list[tuple[Inquiry, Ask, Pair]]] = {}
+        for inquiry, ask in questions:
+            texts = ask[1], inquiry.evidence.hypothesis
             # In English an accent is part of a name, which may be typed without it.
             pair = Pair(*(texts if inquiry.weights == UNFITTED else map(without_accents, texts)))
-            asked.setdefault(inquiry.models[model], []).append((inquiry, pair))
+            asked.setdefault(inquiry.models[ask[0]], []).append((inquiry, ask, pair))
         for name, own in asked.items():
-            known = await entailments(name, self.exact, (pair for _, pair in own), runtime)
-            for inquiry, pair in own:
-                inquiry.opinions[model, pair.premise] = known[pair]
+            known = await entailments(name, self.exact, (pair for *_, pair in own), runtime)
+            for inquiry, ask, pair in own:
+                inquiry.opinions[ask] = known[pair]
 
     def _prepare(self, question: SupportQuestion, runtime: Runtime) -> list[Inquiry]:
         passages, statements = question.passages, question.statements
@@ -132,7 +126,8 @@ class NliJudge(Judge):
         if not self.embedder.cannot_read(*texts):
             vectors = self.embedder.embed([*statements, *passages.index.sentences], runtime)
             similarities = np.round(vectors[: len(statements)] @ vectors[len(statements) :].T, 4)
-        return [
-            Inquiry(find_evidence(passages, *each), models, weights)
-            for each in zip(statements, similarities, strict=True)
-        ]
+        found = (find_evidence(passages, *e) for e in zip(statements, similarities, strict=True))
+        if question.paired:
+            kind = Accusation if question.strict else Echo
+            return [kind(evidence, models, weights, passages) for evidence in found]
+        return [Inquiry(evidence, models, weights) for evidence in found]

@@ -1,13 +1,14 @@
 """Which key goes to which server."""
 
-import json
 import os
 import re
 from typing import NamedTuple
+from urllib.parse import urlsplit
 
 from sumgate.harness.basics.errors import InputError, MeasurementError
 from sumgate.harness.basics.privacy import SHORTEST_SECRET
 from sumgate.harness.models.settings import ModelSettings
+from sumgate.harness.text.templates import texts_in
 
 VARIABLE = re.compile(r"\$\{(\w+)\}")
 
@@ -15,16 +16,23 @@ VARIABLE = re.compile(r"\$\{(\w+)\}")
 def _variable(name: str, settings: ModelSettings) -> str:
     value = os.environ.get(name, "").strip()
     if not value:
+        who = f"The model {settings.name}" if settings.model else settings.name
+        other_way = ", or give the model a `base_url` and, if it takes a key, an `api_key_env`"
         raise MeasurementError(
-            f"The model {settings.name} needs the environment variable {name}, which is not set. "
-            "Set it, or give the model a `base_url` and, if it takes a key, an `api_key_env`."
+            f"{who} needs the environment variable {name}, which is not set. "
+            f"Set it{other_way * (name in settings.provider.key_variables)}."
         )
     return value
 
 
 def key_variable(settings: ModelSettings) -> str | None:
     """A provider's usual key goes only to its own address, unless `api_key_env` names it."""
-    return settings.api_key_env or (None if settings.base_url else settings.provider.key_variable)
+    provider, address = settings.provider, urlsplit(settings.base_url or "")
+    is_own = address.scheme == "https" and str(address.hostname).endswith(provider.own_domains)
+    if settings.api_key_env or (settings.base_url and not is_own):
+        return settings.api_key_env
+    usual = provider.key_variables
+    return next(filter(os.environ.get, usual), usual[0] if usual and not provider.signs else None)
 
 
 class Credentials(NamedTuple):
@@ -47,7 +55,7 @@ class Credentials(NamedTuple):
                     f"{name!r} of the model {settings.name} holds a line break or a character "
                     "that an HTTP header cannot carry. Remove it."
                 )
-        texts = re.findall(r'"([^"]*)"(?!:)(?=[],}])', json.dumps(settings.extra_body))
+        texts = texts_in(settings.extra_body)
         return cls(key, headers, [text for text in texts if len(text) >= SHORTEST_SECRET])
 
     @property

@@ -36,6 +36,8 @@ class Claim(NamedTuple):
     """The heading, key or column without which the words would mean something else."""
     topic: str = ""
     """A heading or key above words that are a sentence by themselves."""
+    heading: str = ""
+    """The nearest heading or key of the layout, such as "Next steps"."""
 
     @property
     def text(self) -> str:
@@ -207,6 +209,12 @@ def _is_claim(entry: Entry, inner: _Scope) -> bool:
 
 
 def _claims(entry: Entry, scope: _Scope) -> Iterator[Claim]:
+    label = "" if entry.is_title else _text(entry.label)
+    heading = capitalised(label) if is_layout(label) else ""
+    return (c._replace(heading=c.heading or heading) for c in _unheaded(entry, scope))
+
+
+def _unheaded(entry: Entry, scope: _Scope) -> Iterator[Claim]:
     # A short item with items under it is their heading, unless it is their task.
     text = _text(entry.value)
     if entry.children and text and not (entry.label or _is_sentence(text) or is_task(text)):

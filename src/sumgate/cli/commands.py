@@ -13,6 +13,7 @@ from sumgate.harness.basics.concurrency import run_to_completion
 from sumgate.harness.basics.errors import InputError, MeasurementError
 from sumgate.harness.basics.paths import given_path
 from sumgate.harness.basics.progress import plural, say
+from sumgate.harness.basics.yaml_source import YamlSource
 from sumgate.harness.calibration.agreement import calibrate_judge
 from sumgate.harness.datasets import DocumentFiles
 from sumgate.harness.datasets.labels import read_labelled
@@ -23,7 +24,6 @@ from sumgate.harness.storage.format_2 import run_schema
 from sumgate.harness.suites.schema import suite_schema
 from sumgate.harness.suites.scorers import load_judge
 from sumgate.harness.suites.validation import Checker
-from sumgate.harness.suites.yaml_source import YamlSource
 from sumgate.reports.calibration import calibration_text
 from sumgate.reports.console import run_text
 

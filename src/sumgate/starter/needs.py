@@ -20,9 +20,11 @@ from sumgate.harness.models.local.embedder import Embedder
 from sumgate.harness.models.providers.credentials import VARIABLE, key_variable
 from sumgate.harness.models.settings import ModelSettings
 from sumgate.summarizers.command import Command
+from sumgate.summarizers.http import Http
 from sumgate.summarizers.python_function import PythonFunction
 
 _USUAL_KEY = "OPENAI_API_KEY"
+_AWS_VARIABLES = ("AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY", "AWS_REGION")
 
 
 class Needs(NamedTuple):
@@ -52,12 +54,15 @@ def _extra_of(part: BaseModel, base: Path) -> str | None:
             return "files" if files[0][0].suffix.lower() in READ_BY_EXTRA else None
     if isinstance(part, Embedder) or (isinstance(part, ModelSettings) and part.is_local):
         return "local"
-    return getattr(part, "extra", None)
+    return part.provider.extra if isinstance(part, ModelSettings) else getattr(part, "extra", None)
 
 
 def _keys_of(model: ModelSettings) -> list[str]:
+    provider, key = model.provider, key_variable(model)
+    has_no_address = not (model.base_url or provider.usual_address or provider.signs)
     return [
-        *filter(None, [key_variable(model)]),
+        *filter(None, [key, provider.address_variable if has_no_address else None]),
+        *(_AWS_VARIABLES if provider.signs and not (key or model.base_url) else ()),
         *VARIABLE.findall(" ".join(model.headers.values())),
     ]
 
@@ -72,6 +77,7 @@ def needs_of(suites: Iterable[Path]) -> Needs:
     parts: list[tuple[BaseModel, Path]] = []
     for suite in map(api.load, suites):
         used: list[object] = [*suite.sources, *suite.summarizers.values()]
+        used += [each.service for each in suite.summarizers.values() if isinstance(each, Http)]
         used += [scorer.metric for scorer in suite.scorers]
         if any(getattr(source, "model", None) for source in suite.sources):
             used.append(suite.judge)  # it checks the texts that a model generates

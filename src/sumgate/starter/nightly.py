@@ -7,8 +7,8 @@ import yaml
 
 from sumgate import api
 from sumgate.harness.basics.files import read_text
+from sumgate.harness.basics.yaml_source import YamlSource
 from sumgate.harness.records.rules import BAD_OUTPUT_RULE
-from sumgate.harness.suites.yaml_source import YamlSource
 
 NIGHTLY_FILE = "nightly.yaml"
 _HEADER = """\
@@ -27,6 +27,11 @@ def nightly_suite(suite: Path) -> str:
     rivals = {kind: {"kind": kind, "max_words": words} for kind in ("lead", "textrank")}
     reported = given.get("metrics") or []
     gated = [name for name in loaded.gate if name != BAD_OUTPUT_RULE]
+    gated = [
+        name
+        for name in gated
+        if not (loaded.scores[name].pooled and loaded.scores[name].is_expense)
+    ]
     metrics = reported if isinstance(reported, list) else [reported]
     settings = {key: value for key, value in given.items() if key not in ("gate", "baseline")} | {
         "summarizers": given["summarizers"]

@@ -24,11 +24,18 @@ summarizers:
     prompt: prompts/summary.j2
     max_words: 80
 
+"""
+_STANDARD_GATE = """\
+# Fails when summaries lose claims that the baseline's made, or make new ones that are wrong.
+gate: standard
+"""
+_GATE_WITHOUT_JUDGE = """\
+# These rules need no judge. With the extra `local`, or with `judge: MODEL`, put this instead:
+#   gate: standard
 gate:
   rouge1_recall: {max_drop: 0.10}
   words: {each_max: 120}
 """
-_FACT_RULE = "  fact_recall: {max_drop: 0.10}\n"
 _PROMPT = """\
 {{ text }}
 
@@ -36,22 +43,20 @@ Summarize the text above in at most {{ max_words }} words. Keep names, dates and
 """
 
 
-def _documents() -> str:
+def _documents(*, with_references: bool) -> str:
     rows = []
     for document in generate_offline(Design(texts=24, paragraphs=(4,), sentences=(4,))):
-        facts = [fact.text for fact in document.facts]
+        reference = {"reference": " ".join(fact.text for fact in document.facts)}
         rows.append(
-            {"id": document.id, "text": document.text, "facts": facts, "reference": " ".join(facts)}
+            {"id": document.id, "text": document.text} | (reference if with_references else {})
         )
     return "".join(json.dumps(row, ensure_ascii=False) + "\n" for row in rows)
 
 
 def starter_files(folder: Path) -> dict[Path, str]:
-    fact_rule = _FACT_RULE
-    if not has_extra("local"):
-        fact_rule = f"  # With the extra `local`, or with `judge: MODEL`:\n  #{_FACT_RULE[1:]}"
+    has_judge = has_extra("local")
     return {
-        folder / SUITE_FILE: _SUITE + fact_rule,
+        folder / SUITE_FILE: _SUITE + (_STANDARD_GATE if has_judge else _GATE_WITHOUT_JUDGE),
         folder / "prompts/summary.j2": _PROMPT,
-        folder / "documents.jsonl": _documents(),
+        folder / "documents.jsonl": _documents(with_references=not has_judge),
     }

@@ -1,0 +1,136 @@
+"""What the changes to a score's items have in common, over all the documents."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import regex
+
+from sumgate.harness.records.changes import ItemChange, item_changes
+from sumgate.harness.records.documents import Third, third_at
+from sumgate.harness.records.runs import Run, Side, by_document
+from sumgate.harness.records.scores import Item, Result
+from sumgate.harness.text.figures import Figures
+
+_FEWEST_DOCUMENTS, _LEAST_SHARE = 3, 0.25
+_DAY = regex.compile(
+    r"\b(?:(?:mon|tues|wednes|thurs|fri|satur|sun|to)day|tomorrow|tonight"
+    r"|(?:this|next|end of(?: the)?) (?:week|month|quarter|year))\b",
+    regex.IGNORECASE,
+)
+_DUE = regex.compile(r"\b(?:by|before|until|due|within|will)\b", regex.IGNORECASE)
+
+
+class Tally(NamedTuple):
+    label: str
+    documents: int
+
+
+@dataclass(frozen=True)
+class Pattern:
+    documents: int
+    """That were compared."""
+    harmed: int
+    """Documents with an item that is lost, or newly wrong."""
+    harms: int
+    gains: int
+    """Items that were gained, or faults that only the other side has."""
+    standing: int
+    """Faults that both sides have."""
+    heading: Tally | None
+    figures: Tally | None
+    """`deadlines`, `dates` or `numbers`, if those went missing."""
+    commonest: Tally | None
+    """The fault that is new in the most documents, if it recurs, as a criterion does."""
+    thirds: Mapping[Third, int]
+    """Where the source has what was lost."""
+
+
+class _Moves(NamedTuple):
+    before: list[Result]
+    after: list[Result]
+    changes: list[ItemChange]
+
+    def items(self, state: str) -> list[Item]:
+        return [change.item for change in self.changes if change.state == state]
+
+
+def third_of(item: Item, characters: int) -> Third | None:
+    span = item.passage_span
+    return third_at(sum(span) / 2 / characters) if span and characters else None
+
+
+def _missing_figures(item: Item, rows: list[Result]) -> set[str]:
+    summary = " ".join(row.summary for row in rows)
+    kinds = Figures(item.text).kinds_unknown_to(Figures(summary))
+    timed = kinds & {"date", "time of day"} or any(
+        day.lower() not in summary.lower() for day in _DAY.findall(item.text)
+    )
+    when = "deadlines" if _DUE.search(item.text) else "dates"
+    return {when} if timed else {"numbers"} if kinds else set()
+
+
+def _leading(
+    moves: Iterable[_Moves], labels: Callable[[Item, list[Result]], set[str]], total: int
+) -> Tally | None:
+    """The label with a net loss in the most documents, if gains under it are far rarer."""
+    losers, gainers = Counter[str](), Counter[str]()
+    for each in moves:
+        net: dict[str, float] = defaultdict(float)
+        for state, rows, sign in (("lost", each.after, 1), ("gained", each.before, -1)):
+            for item in each.items(state):
+                for label in labels(item, rows):
+                    net[label] += sign * (item.weight or 1)
+        losers.update(label for label, loss in net.items() if loss > 0)
+        gainers.update(label for label, loss in net.items() if loss < 0)
+    for label, _ in (losers - gainers).most_common(1):
+        least = max(_FEWEST_DOCUMENTS, _LEAST_SHARE * total, 3 * gainers[label])
+        return Tally(label, losers[label]) if losers[label] >= least else None
+    return None
+
+
+def _headings(item: Item, _: list[Result]) -> set[str]:
+    return {item.heading.capitalize()} - {""}
+
+
+def _commonest(moves: Iterable[_Moves]) -> Tally | None:
+    found = [item for each in moves for item in each.items("lost")]
+    ((key, documents),) = Counter(item.id for item in found).most_common(1)
+    return Tally(next(i.text for i in found if i.id == key), documents) if documents > 1 else None
+
+
+def pattern_of(run: Run, summarizer: str, score: str, side: Side) -> Pattern | None:
+    """None for a score without items, or without another side."""
+    before, after = map(by_document, run.sides(summarizer, side))
+    expected = run.scores[score].expected
+    moves = {
+        name: _Moves(before[name], rows, item_changes(before[name], rows, score, expected=expected))
+        for name, rows in after.items()
+        if name in before
+    }
+    states = Counter(change.state for each in moves.values() for change in each.changes)
+    if not states["lost"]:
+        return None
+    mended = (
+        change.state == "lost"
+        for each in (() if expected else moves.values())
+        for change in item_changes(each.after, each.before, score, expected=False)
+    )
+    thirds = (
+        third_of(item, run.documents[name].characters)
+        for name, each in moves.items()
+        for item in each.items("lost")
+    )
+    losses = list(moves.values()) if expected and not run.redacted else []
+    return Pattern(
+        documents=len(moves),
+        harmed=sum(bool(each.items("lost")) for each in moves.values()),
+        harms=states["lost"],
+        gains=states["gained"] if expected else sum(mended),
+        standing=0 if expected else states["missing"],
+        heading=_leading(losses, _headings, len(moves)),
+        figures=_leading(losses, _missing_figures, len(moves)),
+        commonest=None if expected or run.redacted else _commonest(moves.values()),
+        thirds=Counter(filter(None, thirds)),
+    )

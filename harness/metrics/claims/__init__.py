@@ -1,0 +1,44 @@
+"""Scores that hold the claims of a document's summaries against each other."""
+
+from collections.abc import Sequence
+from typing import ClassVar
+
+from sumgate.harness.execution.context import Context
+from sumgate.harness.judges.base import Judge
+from sumgate.harness.metrics.base import NO_SOURCE, PooledMetric, Sample
+from sumgate.harness.metrics.claims.asking import judge_claims
+from sumgate.harness.metrics.claims.reading import Pool
+from sumgate.harness.metrics.claims.scores import scored_side
+from sumgate.harness.records.scores import Scored, ScoreInfo
+from sumgate.harness.text.words import is_blank
+
+_GUARD = ScoreInfo(higher_is_better=False, is_expense=True)
+
+
+class ClaimComparison(PooledMetric):
+    gives: ClassVar[dict[str, ScoreInfo]] = {
+        "claim_recall": ScoreInfo(item="claim", fault="missing", expected=True),
+        "claim_precision": ScoreInfo(item="claim", fault="wrong"),
+        "extra_length": _GUARD,
+        "extra_copying": _GUARD,
+    }
+    reads_claims: ClassVar[bool] = True
+    judge: Judge
+
+    @property
+    def signature(self) -> str:
+        return f"claims|v:1|{self.judge.signature}"
+
+    def inapplicable(self, sample: Sample) -> str | None:
+        if is_blank(sample.document.text):
+            return NO_SOURCE
+        return self.judge.cannot_read(sample.document.text, sample.summary)
+
+    async def score_groups(
+        self, groups: Sequence[Sequence[Sample]], context: Context
+    ) -> list[tuple[Scored, ...]]:
+        pools = await context.compute(lambda: list(map(Pool.of, groups)))
+        await judge_claims(pools, self.judge, context)
+        return await context.compute(
+            lambda: [tuple(scored_side(pool, side) for side in pool.sides) for pool in pools]
+        )

@@ -1,0 +1,40 @@
+"""Anthropic's Messages API."""
+
+import os
+from typing import Any
+
+from sumgate.harness.execution.runtime import Runtime
+from sumgate.harness.models.chat import Request
+from sumgate.harness.models.providers.base import Options, header_names
+from sumgate.harness.models.providers.credentials import Credentials
+from sumgate.harness.models.providers.sdk import NO_KEY, SdkWire
+
+# The API needs a limit. With none, pydantic-ai takes the model's highest and streams the reply.
+_USUAL_REPLY_LIMIT = 8192
+
+
+class AnthropicWire(SdkWire):
+    price_list = "anthropic"
+
+    def options(self, request: Request, reply_limit: int | None) -> Options:
+        return super().options(request, reply_limit or _USUAL_REPLY_LIMIT)
+
+    def extra_settings(self) -> Options:
+        # With a timeout of its own, the SDK sends a request for a long reply without streaming.
+        return {"timeout": self.settings.timeout, "extra_body": self.settings.extra_body or None}
+
+    def model(self, credentials: Credentials, runtime: Runtime) -> Any:
+        from anthropic import AsyncAnthropic
+        from pydantic_ai.models.anthropic import AnthropicModel
+        from pydantic_ai.providers.anthropic import AnthropicProvider
+
+        ambient = os.environ.get("ANTHROPIC_CUSTOM_HEADERS", "") if self.settings.base_url else ""
+        withheld = [*header_names(ambient), *([] if credentials.key else ["x-api-key"])]
+        client = AsyncAnthropic(
+            api_key=credentials.key or NO_KEY,
+            base_url=self.root.removesuffix("/v1"),
+            max_retries=0,
+            http_client=self.http_client(credentials, runtime, withheld),
+        )
+        provider = AnthropicProvider(anthropic_client=client)
+        return AnthropicModel(self.settings.model, provider=provider)

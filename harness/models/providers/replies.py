@@ -1,0 +1,80 @@
+"""What a finish reason or an error means, in whichever wire format it came."""
+
+import json
+import re
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from typing import Literal
+
+from sumgate.harness.basics.privacy import scrub, without_keys, without_quotes
+from sumgate.harness.models.providers.outcomes import (
+    Rejection,
+    classify,
+    message_in,
+    retry_after,
+    words_in,
+)
+
+_GOOD_FINISHES = ("stop", "end_turn", "stop_sequence", "eos", "eos_token", "end", "complete")
+_CUT_FINISHES = ("length", "model_length", "max_tokens", "model_context_window_exceeded")
+_ABORTED_FINISHES = ("abort", "error", "insufficient_system_resource", "network_error")
+_FILTERED_FINISHES = (
+    *("content_filter", "content_filtered", "refusal", "safety", "recitation", "blocklist"),
+    *("prohibited_content", "spii", "sensitive", "guardrail_intervened"),
+)
+_REQUEST_IDS = ("x-request-id", "request-id", "x-amzn-requestid", "apim-request-id")
+_LONGEST_ERROR = 2000
+
+
+class FinishReason:
+    def __init__(self, raw: object, *, refused: bool = False) -> None:
+        # Its first word, since Gemini writes `content_filter: SAFETY`.
+        word = re.match(r"\w{1,40}", str(raw or ""))
+        self._word, self._refused = word[0].casefold() if word else "none", refused
+
+    @property
+    def is_aborted(self) -> bool:
+        return self._word in _ABORTED_FINISHES
+
+    @property
+    def finish(self) -> Literal["ok", "truncated", "refused"]:
+        if self._refused or self._word in _FILTERED_FINISHES:
+            return "refused"
+        return "ok" if self._word in _GOOD_FINISHES else "truncated"
+
+    @property
+    def note(self) -> str | None:
+        is_unknown = self.finish == "truncated" and self._word not in _CUT_FINISHES
+        return f"the reply may be cut: its finish reason is {self._word}" if is_unknown else None
+
+
+def request_id(headers: Mapping[str, str]) -> str | None:
+    return next(filter(None, map(headers.get, _REQUEST_IDS)), None)
+
+
+def parsed(body: str) -> object:
+    """As JSON if it is."""
+    with suppress(ValueError, RecursionError):
+        return json.loads(body)
+    return body
+
+
+def rejection(
+    status: int,
+    headers: Mapping[str, str],
+    error: object,
+    texts: Iterable[str],
+    secrets: Iterable[str],
+) -> Rejection:
+    """`texts` are those that were sent, which the error may quote."""
+    texts, secrets = list(texts), list(secrets)
+    own_words = without_keys(" ".join(words_in(error)), secrets)
+    own_words = without_quotes(own_words, texts, _LONGEST_ERROR)
+    said = scrub(message_in(error) or own_words, texts, secrets).rstrip(".")
+    request, may_retry = request_id(headers), headers.get("x-should-retry") != "false"
+    return Rejection(
+        kind=classify(status, own_words),
+        cause=f"HTTP {status}: {said}" + (f", request {request}" if request else ""),
+        body=own_words,
+        wait=retry_after(headers, json.dumps(error, default=str)) if may_retry else None,
+    )

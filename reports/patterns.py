@@ -1,0 +1,58 @@
+"""A failure in plain sentences: what was lost or is newly wrong, over all the documents."""
+
+from collections.abc import Iterator
+
+from sumgate.harness.analysis.patterns import Pattern, pattern_of
+from sumgate.harness.basics.progress import plural
+from sumgate.harness.gate.checks import items_behind
+from sumgate.harness.records.documents import THIRDS
+from sumgate.harness.records.rules import Check
+from sumgate.harness.records.runs import Run, side_of
+from sumgate.harness.records.scores import ScoreInfo
+from sumgate.reports.items import THIRD_WORDS, counted, plural_of
+from sumgate.reports.printable import clipped
+
+
+def _losses(found: Pattern, info: ScoreInfo) -> Iterator[str]:
+    total = plural(found.documents, "summary", "summaries")
+    figures, heading = found.figures, found.heading
+    led = []
+    if heading:
+        led.append(f"{heading.documents:,} of {total} lost an item under {heading.label}.")
+    if figures:
+        gone = f"{figures.label.capitalize()} are gone from {figures.documents:,} of {total}."
+        led.insert(bool(heading and heading.documents > figures.documents), gone)
+    yield from led
+    yield (
+        f"In all, {counted(found.harms, info)} {'was' if found.harms == 1 else 'were'} lost in "
+        f"{found.harmed:,} of {total}, and {found.gains:,} gained."
+        if led
+        else f"{found.harmed:,} of {total} lost something: {counted(found.harms, info)} in all, "
+        f"against {found.gains:,} gained."
+    )
+    if found.thirds:
+        places = (f"{found.thirds.get(third, 0):,} in {THIRD_WORDS[third]}" for third in THIRDS)
+        yield f"Of the lost {plural_of(info.item)}, the source has {', '.join(places)}."
+
+
+def _faults(found: Pattern, info: ScoreInfo, other: str) -> Iterator[str]:
+    total = plural(found.documents, "summary", "summaries")
+    verb = "is" if found.harms == 1 else "are"
+    yield f"{counted(found.harms, info)} {verb} newly {info.fault}, in {found.harmed:,} of {total}."
+    if found.commonest:
+        text, documents = found.commonest
+        yield f"In {documents:,} it is this one: “{clipped(text, 200)}”"
+    if found.standing:
+        yield f"Apart from those, {other} already had {found.standing:,}."
+    if found.gains:
+        yield f"Only {other} had {found.gains:,} more."
+
+
+def pattern_sentences(run: Run, check: Check) -> list[str]:
+    """The pattern leads, if there is one. Empty where the score has no items that changed."""
+    score, side = items_behind(check.score, run.scores), side_of(check.rule)
+    if score not in run.scores or not (found := pattern_of(run, check.summarizer, score, side)):
+        return []
+    info = run.scores[score]
+    other = side.against or "the baseline"
+    return list(_losses(found, info) if info.expected else _faults(found, info, other))
