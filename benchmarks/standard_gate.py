@@ -205,8 +205,6 @@ def versions_in(folder):
 def regression_set(folder):
     runs = dict(gated(folder, "standard", "documents.jsonl", versions_in(folder)))
     print(f"False errors in reworded: {len(harms(runs['reworded'], 'claim_precision'))}")
-    if (folder / "documents_with_facts.jsonl").exists():
-        dict(gated(folder, "standard", "documents_with_facts.jsonl", versions_in(folder)))
     for file, key, version, score in (
         ("omitted.jsonl", "omitted", "omits", "claim_recall"),
         ("errors.jsonl", "wrong", "wrong", "claim_precision"),
@@ -215,6 +213,8 @@ def regression_set(folder):
             wanted = rows_of(folder / file)
             count = named(harms(runs[version], score), wanted, key)
             print(f"Named of {file}: {count} of {len(wanted)}")
+    if (folder / "documents_with_facts.jsonl").exists():
+        dict(gated(folder, "standard", "documents_with_facts.jsonl", versions_in(folder)))
 
 
 def earlier_gate(folder):

@@ -6,23 +6,29 @@ from functools import cached_property
 from itertools import groupby
 from typing import NamedTuple
 
+from markupsafe import Markup
+
 from sumgate.harness.analysis.cases import Case
 from sumgate.harness.records.changes import ItemChange, all_item_changes, mean_score
 from sumgate.harness.records.runs import DocumentInfo, Run
-from sumgate.harness.records.scores import Result, ScoreInfo
+from sumgate.harness.records.scores import Result
 from sumgate.harness.records.series import ROUNDING, error_of, number
 from sumgate.harness.records.summaries import BAD_OUTPUTS
-from sumgate.reports.items import counted
+from sumgate.reports.items import Said, counted, differences
+from sumgate.reports.rendering import Mark, word_diff
 from sumgate.reports.wording import DOES_NOT_APPLY, NOT_MEASURED
 
+_LONGEST_DIFF = 6000
 FILTERS = {
+    "new": "New problems",
     "blamed": "Named by a failing rule",
     "worse": "Worse",
     "better": "Better",
     "changed": "Summary changed",
     "lost": "Something lost",
     "missing": "Something missing",
-    "unsupported": "Something wrong",
+    "wrong": "Something newly wrong",
+    "old": "Wrong on both sides",
     "bad": "Bad outputs",
     "error": "Not measured",
 }
@@ -38,10 +44,9 @@ class ScoreCell(NamedTuple):
     """Why there is no value, or the metric's own note."""
 
 
-class ItemGroup(NamedTuple):
-    score: str
-    info: ScoreInfo
-    changes: list[ItemChange]
+def fault_marks(run: Run, row: Result, kind: str = "new") -> list[Mark]:
+    items = (i for s, info in run.scores.items() if not info.expected for i in row.of(s).items)
+    return [Mark(*item.span, kind) for item in items if item.span and not item.holds]
 
 
 def _value(rows: list[Result], score: str) -> tuple[float | None, str]:
@@ -65,16 +70,78 @@ class Card:
         return all_item_changes(self.case.before, self.case.after, self.run.scores)
 
     @cached_property
-    def groups(self) -> list[ItemGroup]:
-        groups = (
-            ItemGroup(score, self.run.scores[score], list(changes))
-            for score, changes in groupby(self.changes, key=lambda change: change.score)
-        )
-        return sorted(groups, key=lambda group: not group.info.expected)
+    def said(self) -> list[Said]:
+        scores = self.run.scores
+        return [Said(each, scores[each.score], self.info.characters) for each in self.changes]
 
-    def faulty_spans(self, row: Result) -> list[tuple[int, int] | None]:
-        scores = (score for score, info in self.run.scores.items() if not info.expected)
-        return [item.span for score in scores for item in row.of(score).items if not item.holds]
+    @cached_property
+    def differences(self) -> list[Said]:
+        return differences(self.changes, self.run.scores, (), self.info.characters)
+
+    @property
+    def kept(self) -> list[Said]:
+        """Paired claims are listed once, in this side's words."""
+        kept = (s for s in self.said if s.kind == "kept" and not s.change.item.is_overruled)
+        own = {
+            item.id
+            for row in self.case.after
+            for s in self.run.scores
+            for item in row.of(s).items
+            if not self.run.scores[s].expected
+        }
+        return [said for said in kept if not said.info.paired or said.change.item.id in own]
+
+    @property
+    def overruled(self) -> list[Said]:
+        """What a label has taken off the list of problems or gains."""
+        rows, listed = (*self.case.after, *self.case.before), self.differences
+        shown = {(said.change.score, said.change.item.id) for said in listed}
+        found = {
+            (score, item.id): ItemChange(score, item, 1, 1, "")
+            for row in rows[::-1]
+            for score in self.run.scores
+            for item in row.of(score).items
+            if item.is_overruled and item.text and (score, item.id) not in shown
+        }
+        scores = self.run.scores
+        return [Said(each, scores[each.score], self.info.characters) for each in found.values()]
+
+    @property
+    def sections(self) -> list[tuple[str, list[Said]]]:
+        found, other = self.differences, self.case.against or "the baseline"
+        missing = [s for s in self.said if s.kind == "missing" and not s.change.is_harm]
+        return [
+            (
+                "New problems" if self.case.before else "Problems",
+                [s for s in found if s.change.is_harm],
+            ),
+            ("Gained", [said for said in found if said.kind == "gained"]),
+            (f"Problems that {other} had too", [s for s in found if s.kind == "old"] + missing),
+            ("Overruled by a label", self.overruled),
+        ]
+
+    def marks(self, row: Result, *, is_own: bool) -> list[Mark]:
+        """In this side what is gained or wrong, and in the other what is lost or was wrong."""
+        kinds = {(said.change.score, said.change.item.id): said.kind for said in self.said}
+        shown = ("gained", "new", "old") if is_own else ("lost",)
+        marks = [] if is_own else fault_marks(self.run, row, "old")
+        for score, info in self.run.scores.items():
+            for item in row.of(score).items:
+                kind = kinds.get((score, item.id), "")
+                if item.span and kind in shown and item.holds == info.expected:
+                    marks.append(Mark(*item.span, kind))
+        return marks
+
+    @property
+    def source_marks(self) -> list[Mark]:
+        return [Mark(*span, said.kind) for said in self.said if (span := said.source_span)]
+
+    @cached_property
+    def diff(self) -> Markup | None:
+        before, after = self.case.before, self.case.after
+        if not self.changed or max(len(before[0].summary), len(after[0].summary)) > _LONGEST_DIFF:
+            return None
+        return word_diff(before[0].summary, after[0].summary)
 
     @cached_property
     def scores(self) -> dict[str, ScoreCell]:
@@ -114,15 +181,11 @@ class Card:
         if any(row.status == "error" or row.errors for row in after):
             yield "error", NOT_MEASURED
         yield from (("bad", s) for s in BAD_OUTPUTS if any(row.status == s for row in after))
-        for _, info, changes in self.groups:
-            states = ("lost", "gained") if self.case.before else ("missing",)
-            for state in states if info.expected else ():
-                if found := [change for change in changes if change.state == state]:
-                    required = sum(change.item.required for change in found)
-                    note = f", {required} required" if required else ""
-                    yield state, f"{counted(len(found), info)} {state}{note}"
-            if not info.expected:
-                yield "unsupported", f"{counted(len(changes), info)} {info.fault}"
+        for (kind, _), group in groupby(self.differences, lambda s: (s.kind, s.change.score)):
+            found = list(group)
+            required = sum(said.change.item.required for said in found)
+            word, note = found[0].word.removesuffix(" in part"), f", {required} required"
+            yield kind, f"{counted(len(found), found[0].info)} {word}{note * bool(required)}"
         if self.changed is False:
             yield "same", "same summary"
 
@@ -131,6 +194,8 @@ class Card:
         """The filters that it passes."""
         harm = self.case.harm if self.case.before else 0
         holds = {kind: True for kind, _ in self.badges} | {
+            "new": any(said.change.is_harm for said in self.differences),
+            "wrong": any(said.kind == "new" for said in self.differences),
             "blamed": bool(self.case.blamed_by),
             "worse": harm > ROUNDING,
             "better": harm < -ROUNDING,

@@ -83,14 +83,16 @@ class TrendChart:
     lines: list[Line]
     marks: list[tuple[float, str]]
     """Between two runs, the initials of what changed."""
-    labels: list[tuple[float, int]]
+    labels: list[tuple[float, str]]
 
 
 def trend_charts(found: Trends) -> Iterator[TrendChart]:
     """A line breaks at a run without a value, and where the score's signature changed."""
-    count = len(found.events)
+    count = len(found.points)
     x = Axis(-0.5, count - 0.5)
-    labels = [(x.at(at), at + 1) for at in range(count - 1, -1, -(count // 10 + 1))]
+    times = [point.created for point in found.points]
+    shape = "%H:%M" if times[0].date() == times[-1].date() else "%b %d"
+    labels = [(x.at(at), f"{times[at]:{shape}}") for at in range(count - 1, -1, -(count // 5 + 1))]
     names = list(dict.fromkeys(name for lines in found.means.values() for name in lines))
     for score, means in found.means.items():
         y = Axis.around(v for values in means.values() for v in values if v is not None)
@@ -114,7 +116,7 @@ def trend_charts(found: Trends) -> Iterator[TrendChart]:
 def _initials(found: Trends, at: int, score: str, names: Sequence[str]) -> str:
     kinds = {
         event.kind[0].upper()
-        for event in found.events[at]
+        for event in found.points[at].events
         if event.kind != "summarizers"
         and event.summarizer in (None, *names)
         and score in (event.scores or [score])

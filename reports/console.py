@@ -13,7 +13,7 @@ from sumgate.harness.records.runs import Run, by_document, side_of
 from sumgate.harness.records.scores import Result
 from sumgate.harness.records.series import Series, error_of, number
 from sumgate.reports.items import differences, excerpt
-from sumgate.reports.patterns import pattern_sentences
+from sumgate.reports.patterns import labels_sentence, pattern_sentences
 from sumgate.reports.position_wording import position_findings
 from sumgate.reports.printable import clipped
 from sumgate.reports.standings import Standings
@@ -63,9 +63,8 @@ def _document_lines(
     # What was lost or is newly wrong explains a fall in any score.
     own = items_behind(check.score, run.scores)
     scores = {s: info for s, info in run.scores.items() if s == own or info.of_facts or info.pooled}
-    yield from [f"    {clipped(note, _QUOTED)}" for r in after if (note := r.of(check.score).note)][
-        :1
-    ]
+    if remark := next(filter(None, (row.of(check.score).note for row in after)), None):
+        yield f"    {clipped(remark, _QUOTED)}"
     changes = all_item_changes(before, after, scores)
     found = differences(changes, scores, [own], run.documents[name].characters)
     for said in excerpt(found, _ITEMS_SHOWN):
@@ -100,6 +99,9 @@ def accept_hint(run: Run) -> str:
 def _next_steps(run: Run, checks: list[Check]) -> Iterator[str]:
     if run.folder:
         yield f"Report: {run.folder / 'report.html'}"
+    doubtful = (c for c in checks if c.outcome == "fail" and c.score in run.scores)
+    if run.suite_path and not run.redacted and any(run.scores[c.score].is_judged for c in doubtful):
+        yield f"If the judge is wrong: {shlex.join(['sumgate', 'review', run.suite_path])}"
     if can_be_accepted(checks):
         yield f"If the change is intended: {accept_hint(run)}"
         if any("bound" in check.fails_on for check in checks):
@@ -130,7 +132,8 @@ def _overview(run: Run) -> Iterator[str]:
 
 
 def _verdict_line(run: Run) -> str:
-    return f"Verdict for {run.suite}: {run.verdict}. {run.reason} {consequence(run)}".rstrip()
+    parts = (run.reason, consequence(run), labels_sentence(run))
+    return f"Verdict for {run.suite}: {run.verdict}. {' '.join(filter(None, parts))}"
 
 
 def verdict_text(run: Run) -> str:

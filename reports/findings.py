@@ -3,15 +3,19 @@
 from functools import cached_property
 
 from sumgate.harness.analysis.cases import Case, worst_first
+from sumgate.harness.analysis.leaderboard import quality_scores
 from sumgate.harness.analysis.setting_changes import SettingChange, setting_changes
+from sumgate.harness.analysis.slicing import Group, groups
 from sumgate.harness.gate.checks import items_behind
 from sumgate.harness.gate.pairing import describe_unpaired
 from sumgate.harness.records.rules import Check
 from sumgate.harness.records.runs import Run, Side, by_document
 from sumgate.harness.records.series import Series
-from sumgate.reports.patterns import pattern_sentences
+from sumgate.reports.patterns import labels_sentence, pattern_sentences, plain_move
 from sumgate.reports.standings import Standings
 from sumgate.reports.wording import mean_text, most_severe_first
+
+_SLICED_SCORES = 6
 
 
 class Findings:
@@ -37,7 +41,28 @@ class Findings:
         found = [pattern_sentences(self.run, check) for check in told.values()]
         # Where claims are wrong, the true ones that they replaced are lost too, and matter less.
         found.sort(key=lambda sentences: not any("newly" in each for each in sentences[:1]))
-        return [sentence for sentences in found for sentence in sentences]
+        told_all = [sentence for sentences in found for sentence in sentences]
+        return told_all or [
+            plain_move(self.run, c)
+            for c in failing[:1]
+            if c.comparison and c.comparison.drop > 0 and c.rule
+        ]
+
+    @cached_property
+    def labels(self) -> str:
+        return labels_sentence(self.run)
+
+    @cached_property
+    def sliced_scores(self) -> list[str]:
+        return list(dict.fromkeys([*quality_scores(self.run), *self.run.scores]))[:_SLICED_SCORES]
+
+    @cached_property
+    def slices(self) -> dict[str, list[Group]]:
+        """For a run that neither gates nor compares, as of production logs."""
+        if self.run.gate or self.run.stopped or len(self.run.summarizers) > 1:
+            return {}
+        (name,), table = self.run.summarizers, self.standings.table
+        return groups(self.run, [table[score][name] for score in self.sliced_scores])
 
     @cached_property
     def changes(self) -> dict[tuple[SettingChange, ...], list[str]]:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from sumgate.harness.gate.findings import CHANCE_FOR_MEANS_AND_NULLS
 from sumgate.harness.records.rules import Check, Comparison, Rule
 from sumgate.harness.records.runs import Run, side_of
 from sumgate.harness.records.series import BAD_OUTPUT_INFO, ROUNDING, Series, number
@@ -25,12 +26,13 @@ class Gauge:
     limits: list[Limit]
     point: float | None = None
     span: tuple[float, float] | None = None
-    tolerance: float | None = None
+    guide: float | None = None
+    """For a change, the one of its limit and its tolerance that did not decide."""
     within: bool = False
     """Whether these bounds hold, whatever else the rule finds."""
 
 
-def _change(run: Run, check: Check, rule: Rule, found: Comparison) -> Gauge:
+def _change(run: Run, check: Check, rule: Rule, found: Comparison, caption: str) -> Gauge:
     limit, change = change_of(run, check, rule.max_drop or 0), change_of(run, check, found.drop)
     bounds = (drop for drop in (found.drop_low, found.drop_high) if drop is not None)
     ends = sorted(change_of(run, check, drop) for drop in bounds)
@@ -38,12 +40,22 @@ def _change(run: Run, check: Check, rule: Rule, found: Comparison) -> Gauge:
     reach = max(1.8 * abs(limit), *(1.1 * abs(value) for value in (change, *ends))) or 1
     axis = Axis(-reach, reach)
     interval = f", 90% interval {signed(ends[0])} to {signed(ends[1])}" if ends else ""
+    lines = {"limit": limit, "tolerance": change_of(run, check, rule.tolerated_drop)}
+    is_beyond = found.drop > (rule.max_drop or 0) + ROUNDING
+    is_real = (
+        found.drop > rule.tolerated_drop + ROUNDING and (found.p or 1) <= CHANCE_FOR_MEANS_AND_NULLS
+    )
+    crossed, other = ("tolerance", "limit") if is_real and not is_beyond else ("limit", "tolerance")
+    line = Limit(
+        axis.at(lines[crossed]), f"{crossed} {signed(lines[crossed])}", change_of(run, check, 1) < 0
+    )
     return Gauge(
-        f"change {signed(change)}{interval}",
-        [Limit(axis.at(limit), f"limit {signed(limit)}", change_of(run, check, 1) < 0)],
+        f"{caption} {signed(change)}{interval}",
+        [line],
         point=axis.at(change),
         span=(axis.at(ends[0]), axis.at(ends[1])) if ends else None,
-        tolerance=axis.at(change_of(run, check, rule.tolerated_drop)),
+        guide=axis.at(lines[other]),
+        within=check.outcome == "fail" and not (is_beyond or is_real),
     )
 
 
@@ -69,7 +81,12 @@ def gauges(run: Run, check: Check) -> list[Gauge]:
     if rule is None or check.mean is None:
         return []
     if rule.max_drop is not None and check.comparison:
-        found.append(_change(run, check, rule, check.comparison))
+        found.append(_change(run, check, rule, check.comparison, "change"))
+        drift = check.comparison.anchor_drop or 0
+        if drift > rule.max_drop + ROUNDING >= check.comparison.drop:
+            alone = {"drop": drift, "drop_low": None, "drop_high": None, "p": None}
+            since = check.comparison.model_copy(update=alone)
+            found.append(_change(run, check, rule, since, "change since the anchor"))
     found.append(_bounded(rule, "", [check.mean], f"mean {number(check.mean)}"))
     if rule.each_min is not None or rule.each_max is not None:
         rows = run.sides(check.summarizer, side_of(rule))[1]

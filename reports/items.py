@@ -36,13 +36,15 @@ class Said(NamedTuple):
     @property
     def kind(self) -> str:
         """lost, gained, missing or kept; and for a fault, `new` or `old`."""
-        if self.info.expected:
+        if self.info.expected or self.change.item.holds:
             return self.change.state
         return "new" if self.change.is_harm else "old"
 
     @property
     def word(self) -> str:
         change, info = self.change, self.info
+        if change.item.is_overruled and change.state == "kept":
+            return "overruled"
         if not info.expected:
             age = "" if change.was is None else "newly " if change.is_harm else "already "
             return age + info.fault
@@ -67,6 +69,8 @@ class Said(NamedTuple):
     @property
     def source_span(self) -> tuple[int, int] | None:
         item = self.change.item
+        if self.info.quotes_summary:
+            return None
         return item.passage_span if self.info.expected else item.evidence_span
 
     @property
@@ -74,6 +78,14 @@ class Said(NamedTuple):
         if not (self.source_span and self.characters):
             return ""
         return THIRD_WORDS[third_at(sum(self.source_span) / 2 / self.characters)]
+
+    @property
+    def sureness(self) -> float | None:
+        """How sure the judge is of its own verdict, whichever that was."""
+        item = self.change.item
+        if item.confidence is None or item.decided_by == "metric":
+            return None
+        return item.confidence if item.holds != item.is_overruled else 1 - item.confidence
 
     def line(self, text: str, brackets: str) -> str:
         item = self.change.item
@@ -110,6 +122,7 @@ def differences(
             not said.change.is_harm,
             said.change.score not in first,
             _ORDER.index(said.kind) if said.kind in _ORDER else 0,
+            said.change.score,
         ),
     )
 

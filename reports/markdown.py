@@ -25,7 +25,7 @@ from sumgate.reports.wording import (
 
 # GitHub takes 65,536 characters in a comment.
 MOST_CHARACTERS = 60_000
-_ROWS, _DOCUMENTS, _ITEMS, _SCORES = 30, 5, 5, 8
+_ROWS, _DOCUMENTS, _ITEMS, _SCORES = 30, 12, 5, 8
 _ICONS = {"pass": "✅", "fail": "❌", "inconclusive": "⚠️", "error": "🛑"}
 _MARKUP = re.compile(r"[\\`*\[\]|~$]|_(?![^\W_])|(?<![^\W_])_|#$")
 # GitHub finds mentions, references, emoji and links after it has undone escapes.
@@ -64,6 +64,8 @@ def _verdict(findings: Findings) -> Iterator[str]:
         lead, *rest = findings.headline
         yield f"**{escaped(lead)}** {escaped(' '.join(rest), 2000)}"
     yield f"**Why:** {escaped(run.reason, 2000)} {consequence(run)}".rstrip()
+    if findings.labels:
+        yield findings.labels
 
 
 def _rules(findings: Findings) -> Iterator[str]:
@@ -115,16 +117,33 @@ def _card(card: Card, failing: Collection[str]) -> Iterator[str]:
         yield from (f"    - {escaped(ground, 240)}" for ground in said.grounds())
     if new[_ITEMS:]:
         yield f"  - and {len(new) - _ITEMS} more"
-    if len(found) > len(new):
-        yield f"  - and {len(found) - len(new)} that the other side had too"
+
+
+def _standing(cards: Sequence[Card]) -> Iterator[str]:
+    """Folded away, so that the new problems are all that shows."""
+    lines = [
+        f"- {escaped(card.case.document)}: {escaped(said.line(said.change.item.text, '()'))}"
+        for card in cards
+        for said in card.differences
+        if said.kind == "old"
+    ]
+    if lines:
+        title = f"{plural(len(lines), 'problem')} in these documents that the other side had too"
+        yield "\n".join([f"<details><summary>{title}</summary>\n", *lines[:_ROWS], "\n</details>"])
 
 
 def _worst(findings: Findings) -> Iterator[str]:
     failing = dict.fromkeys(check.score for check in findings.checks if check.outcome == "fail")
-    cases = [case for case in findings.cases[:_DOCUMENTS] if case.blamed_by]
+    cases = [
+        c
+        for c in findings.cases[:_DOCUMENTS]
+        if c.blamed_by or (failing and c.before and c.harm > 0)
+    ]
     if cases:
         yield "### Worst documents"
-        yield "\n".join(line for c in cases for line in _card(Card(findings.run, c), failing))
+        cards = [Card(findings.run, case) for case in cases]
+        yield from ("\n".join(_card(card, failing)) for card in cards)
+        yield from _standing(cards)
     if can_be_accepted(findings.run.checks):
         yield "If the change is intended:\n\n" + _fenced(accept_hint(findings.run), "sh")
 

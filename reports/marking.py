@@ -1,13 +1,11 @@
-"""Texts in pieces, some of them marked: a prompt's edits, a summary's unsupported statements."""
+"""A prompt's edits, as rows of pieces."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from rapidfuzz.distance import Indel
-
-from sumgate.harness.text.sentences import merged
 
 _CONTEXT_LINES = 3
 _WORD = re.compile(r"\w+|\W")
@@ -50,12 +48,3 @@ def diff_rows(before: str | None, after: str | None) -> Iterator[DiffRow]:
                 yield DiffRow(
                     {"equal": " ", "delete": "-", "insert": "+"}[tag], [(was or now, False)]
                 )
-
-
-def marked(text: str, spans: Iterable[tuple[int, int] | None]) -> Pieces:
-    pieces: Pieces = []
-    done = 0
-    for start, end in merged(filter(None, spans)):
-        pieces += [(text[done:start], False), (text[start:end], True)]
-        done = end
-    return [(piece, flag) for piece, flag in [*pieces, (text[done:], False)] if piece]

@@ -3,10 +3,11 @@
 import hashlib
 import os
 import shutil
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from sumgate.harness.analysis.trends import Trends
 from sumgate.harness.basics.errors import InputError, MeasurementError
 from sumgate.harness.basics.files import read_bytes
 from sumgate.harness.basics.progress import say
@@ -102,9 +103,7 @@ def folder_for_run(path: Path, *, redact: bool) -> Iterator[Path]:
         yield free
 
 
-def _write(runs: Sequence[Run], path: Path, *, is_new: bool) -> Findings:
-    """Writes the files of the last run."""
-    *earlier, run = runs
+def _write(run: Run, path: Path, *, is_new: bool, trends: Trends | None = None) -> Findings:
     folder = _opened(path)
     # First, since all the rest can be made again from it.
     folder.put(_RECORD, record := run_bytes(run))
@@ -115,7 +114,7 @@ def _write(runs: Sequence[Run], path: Path, *, is_new: bool) -> Findings:
         _redact_rest(path)
     findings = Findings(run)
     files = {
-        REPORT: report_html(findings, earlier, position_section(run)),
+        REPORT: report_html(findings, trends, position_section(run)),
         "summary.md": summary_markdown(findings),
         "junit.xml": junit_xml(run),
         "scores.csv": scores_csv(run),
@@ -146,14 +145,19 @@ def _add_to_job_summary(findings: Findings, path: Path) -> None:
 
 
 def write_outputs(run: Run, folder: Path) -> None:
-    findings = _write([run], folder, is_new=True)
+    findings = _write(run, folder, is_new=True)
     if job_summary := os.environ.get("GITHUB_STEP_SUMMARY"):
         _add_to_job_summary(findings, Path(job_summary))
 
 
-def write_reports(runs: Sequence[Run], folder: Path) -> Path:
-    """The latest run's files again. With several runs, its page opens with the trends."""
-    *earlier, latest = sorted(runs, key=lambda run: run.created.timestamp())
+def write_reports(runs: Iterable[Run], folder: Path) -> Path:
+    """The last run's files again. `runs` are in order of time, and several give the trends."""
+    trends, latest = Trends(), None
+    for latest in runs:
+        trends.add(latest)
+    if latest is None:
+        raise InputError("There is no run to report on. Name at least one run.json.")
     with reserved(folder) as free:
-        _write([*earlier, latest.model_copy(update={"folder": free})], free, is_new=False)
+        placed = latest.model_copy(update={"folder": free})
+        _write(placed, free, is_new=False, trends=trends if trends.points[1:] else None)
     return free / REPORT

@@ -5,10 +5,12 @@ from collections.abc import Iterator
 from sumgate.harness.analysis.patterns import Pattern, pattern_of
 from sumgate.harness.basics.progress import plural
 from sumgate.harness.gate.checks import items_behind
+from sumgate.harness.gate.labelling import count_labels
 from sumgate.harness.records.documents import THIRDS
 from sumgate.harness.records.rules import Check
 from sumgate.harness.records.runs import Run, side_of
 from sumgate.harness.records.scores import ScoreInfo
+from sumgate.harness.records.series import number
 from sumgate.reports.items import THIRD_WORDS, counted, plural_of
 from sumgate.reports.printable import clipped
 
@@ -56,3 +58,21 @@ def pattern_sentences(run: Run, check: Check) -> list[str]:
     info = run.scores[score]
     other = side.against or "the baseline"
     return list(_losses(found, info) if info.expected else _faults(found, info, other))
+
+
+def plain_move(run: Run, check: Check) -> str:
+    """For a score without items."""
+    before, after = (
+        (check.comparison.before, check.comparison.after) if check.comparison else (0, 0)
+    )
+    whose = f" of {check.summarizer}" if len(run.summarizers) > 1 else ""
+    verb = "fell" if after < before else "rose"
+    move = f"{verb} from {number(before)} to {number(after)}"
+    return f"The summaries{whose} got worse: {check.score} {move}."
+
+
+def labels_sentence(run: Run) -> str:
+    decided, overruled = count_labels(run)
+    if not decided:
+        return ""
+    return f"Labels decided {plural(decided, 'item')}, and overruled the judge on {overruled:,}."

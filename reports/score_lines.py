@@ -3,15 +3,25 @@
 from collections.abc import Mapping
 from typing import Any
 
+from pydantic_core import to_jsonable_python
+
 from sumgate.harness.records.scores import Item, Result, ScoreInfo
+
+_NOT_OF_A_ROW = {"text", "decided_by", "judged", "weight", "counterpart", "reason"}
 
 
 def _judged(item: Item) -> dict[str, Any]:
-    details = item.model_dump(mode="json", exclude={"text", "decided_by"})
+    details = item.model_dump(mode="json", exclude=_NOT_OF_A_ROW)
     return {"statement": item.text, "supported": item.holds} | details
 
 
-def score_line(result: Result, infos: Mapping[str, ScoreInfo]) -> dict[str, Any]:
+def _as_json(value: object) -> object:
+    return to_jsonable_python(value, fallback=str, inf_nan_mode="null", bytes_mode="base64")
+
+
+def score_line(
+    result: Result, infos: Mapping[str, ScoreInfo], columns: Mapping[str, object]
+) -> dict[str, Any]:
     """A field with nothing to say is left out."""
     judged: dict[str, list[dict[str, Any]]] = {"facts": [], "statements": []}
     reasons, findings = {}, {}
@@ -20,7 +30,11 @@ def score_line(result: Result, infos: Mapping[str, ScoreInfo]) -> dict[str, Any]
         if info.of_facts or info.item == "claim":
             judged["facts" if info.of_facts else "statements"] += map(_judged, found.items)
         else:
-            faults = [item.text for item in found.items if not item.holds]
+            faults = [
+                f"{item.text} ({item.reason})" if item.reason else item.text
+                for item in found.items
+                if not item.holds
+            ]
             findings[name] = faults or ([found.note] if found.note else [])
     fields = {
         "scores": result.scores,
@@ -30,4 +44,5 @@ def score_line(result: Result, infos: Mapping[str, ScoreInfo]) -> dict[str, Any]
         "findings": {name: faults for name, faults in findings.items() if faults},
         "status": result.status,
     }
-    return {"id": result.document} | {name: value for name, value in fields.items() if value}
+    kept = {f"column_{n}" if n in fields else n: _as_json(value) for n, value in columns.items()}
+    return {"id": result.document} | kept | {name: value for name, value in fields.items() if value}

@@ -1,5 +1,6 @@
 """How well a judge agrees with people."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import Literal, NamedTuple
 
@@ -19,6 +20,7 @@ from sumgate.harness.runner.scoring import measure
 _RESAMPLES = 1000
 _DISAGREEMENTS_SHOWN = 10
 Values = NDArray[np.float64]
+Unit = Literal["fact", "summary", "label"]
 
 
 class Answer(Record):
@@ -42,13 +44,18 @@ class Disagreement(Record):
 
 
 class Calibration(Record):
-    unit: Literal["fact", "summary"]
+    unit: Unit
     judge: str
     items: int
     documents: int
-    balanced_accuracy: float
-    auc: float
-    kappa: float
+    balanced_accuracy: float | None = None
+    auc: float | None = None
+    kappa: float | None = None
+    """All three are None if the labels are all yes, or all no."""
+    agreed: dict[str, tuple[int, int]] = {}
+    """For each score of a suite, the labels that the judge agrees with, and all of them."""
+    unchecked: int = 0
+    """Labels whose document, score or summary is gone."""
     intervals: dict[str, tuple[float, float]]
     """95%, from resampling whole documents. Empty with a single document."""
     disagreements: tuple[Disagreement, ...]
@@ -59,6 +66,7 @@ class Judged(NamedTuple):
     row: Labelled
     people: bool
     judge: Item
+    score: str = ""
 
 
 def _rates(people: Values, judge: Values, weights: Values) -> tuple[float, float]:
@@ -84,7 +92,7 @@ def auc(people: Values, confidence: Values, weights: Values) -> float:
     return float(yes @ (no.cumsum() - no / 2) / (yes.sum() * no.sum()))
 
 
-def agreement(items: Sequence[Judged], unit: Literal["fact", "summary"], judge: str) -> Calibration:
+def agreement(items: Sequence[Judged], unit: Unit, judge: str) -> Calibration:
     people = np.array([item.people for item in items], dtype=np.float64)
     said = np.array([item.judge.holds for item in items], dtype=np.float64)
     confidence = np.array([item.judge.confidence or 0 for item in items])
@@ -94,6 +102,9 @@ def agreement(items: Sequence[Judged], unit: Literal["fact", "summary"], judge: 
         "auc": lambda weights: auc(people, confidence, weights),
         "kappa": lambda weights: kappa(people, said, weights),
     }
+    measures = measures if 0 < people.sum() < len(people) else {}
+    scores = [item.score for item in items if item.score]
+    agreed = Counter(item.score for item in items if item.people == item.judge.holds)
     random, resampled = np.random.default_rng(0), []
     for _ in range(_RESAMPLES if len(names) > 1 else 0):
         drawn = random.multinomial(len(names), [1 / len(names)] * len(names))
@@ -109,6 +120,7 @@ def agreement(items: Sequence[Judged], unit: Literal["fact", "summary"], judge: 
         judge=judge,
         items=len(items),
         documents=len(names),
+        agreed={score: (agreed[score], total) for score, total in Counter(scores).items()},
         intervals=dict(zip(measures, limits, strict=False)),
         disagreements=tuple(
             Disagreement(where=item.row.where, people=item.people, judge=Answer.of(item.judge))

@@ -76,7 +76,7 @@ def _labelled(row: Row, field: str) -> Labelled | None:
     return Labelled(row.location, document, summary, faithful=labels[0])
 
 
-def read_labelled(path: Path) -> list[Labelled]:
+def read_sheet(path: Path) -> list[Labelled]:
     """Rows that have no label yet are passed over."""
     rows = list(with_fields(read_rows(path, ("present", "faithful")), _NAMES, {}, "summary"))
     fields = [f for f in ("present", "faithful") if any(_labels(row, f) for row in rows)]
@@ -85,7 +85,11 @@ def read_labelled(path: Path) -> list[Labelled]:
             f"{path} needs labels of one kind: `facts` with `present` (1 or 0 for each fact), "
             "or `source` with `faithful` (1 or 0)."
         )
-    labelled = [found for row in rows if (found := _labelled(row, fields[0]))]
+    return [found for row in rows if (found := _labelled(row, fields[0]))]
+
+
+def read_labelled(path: Path) -> list[Labelled]:
+    labelled = read_sheet(path)
     if len({label for row in labelled for label in row.present or [row.faithful]}) < 2:
         raise InputError(f"All labels in {path} are the same. A judge needs both yes and no rows.")
     return labelled

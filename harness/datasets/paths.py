@@ -6,8 +6,11 @@ from pathlib import Path
 
 from sumgate.harness.basics.errors import InputError
 from sumgate.harness.basics.progress import say, some_of
+from sumgate.harness.records.curation import DOCUMENTS_SUFFIX, FACTS_SUFFIX
+from sumgate.harness.records.labels import LABELS_SUFFIX
 
 _HIDDEN = (".", "~$", "__MACOSX")
+_BESIDE_A_SUITE = (LABELS_SUFFIX, FACTS_SUFFIX, DOCUMENTS_SUFFIX)
 
 
 def suffix_of(path: Path) -> str:
@@ -66,4 +69,4 @@ def _is_glob(text: str) -> bool:
 
 
 def _is_hidden(name: str) -> bool:
-    return name.startswith(_HIDDEN) and name != ".."
+    return (name.startswith(_HIDDEN) and name != "..") or name.endswith(_BESIDE_A_SUITE)

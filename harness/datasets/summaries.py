@@ -1,8 +1,9 @@
 """Summaries that were written elsewhere: recorded ones, and rows to score."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple, cast
 
 from sumgate.harness.basics.errors import InputError
 from sumgate.harness.datasets.columns import check_fields, with_fields
@@ -11,6 +12,13 @@ from sumgate.harness.datasets.formats import read_rows
 from sumgate.harness.datasets.names import RECORDED_NAMES, SUMMARIZED_NAMES, Columns
 from sumgate.harness.datasets.rows import Row
 from sumgate.harness.records.documents import Document
+
+
+class Summarized(NamedTuple):
+    document: Document
+    summary: str
+    columns: Mapping[str, object] = {}
+    """The row's other columns, as the file has them."""
 
 
 def read_recorded(
@@ -43,12 +51,12 @@ def read_recorded(
     }
 
 
-def read_summarized(path: Path) -> list[tuple[Document, str]]:
+def read_summarized(path: Path) -> list[Summarized]:
     """Each row's document and summary. A row with no id takes its number, from 1."""
     return _summarized(_some_rows(path, {}))
 
 
-def summarized_from(rows: Iterable[Mapping[str, Any]]) -> list[tuple[Document, str]]:
+def summarized_from(rows: Iterable[Mapping[str, Any]]) -> list[Summarized]:
     """As `read_summarized`, for rows in memory."""
     located = []
     for number, values in enumerate(rows, 1):
@@ -68,13 +76,16 @@ def _some_rows(path: Path, columns: Columns, encoding: str | None = None) -> lis
     return rows
 
 
-def _summarized(rows: Sequence[Row]) -> list[tuple[Document, str]]:
+def _summarized(rows: Sequence[Row]) -> list[Summarized]:
     seen = SeenIds(fix="Give each row its own id, or tell them apart in `system` or `sample`.")
     pairs = []
     for number, row in enumerate(with_fields(rows, SUMMARIZED_NAMES, {}, "summary"), 1):
         row_id = given_id(row) or str(number)
         seen.add(row, row_id, text_of(row, "system"), text_of(row, "sample"))
-        pairs.append((document_from(row, row_id), _summary(row)))
+        columns = {name: row.values[name] for name in ("system", "sample") if name in row.values}
+        columns |= cast(dict[str, object], row.values["variables"]) if row.line else {}
+        document = document_from(replace(row, values={**row.values, "variables": columns}), row_id)
+        pairs.append(Summarized(document, _summary(row), columns))
     return pairs
 
 

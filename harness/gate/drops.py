@@ -111,6 +111,12 @@ def margin(drops: list[float], alpha: float = ALPHA) -> float | None:
     return float(stdtrit(len(drops) - 1, 1 - alpha)) * spread / math.sqrt(len(drops))
 
 
+def _noise(drops: list[float]) -> float:
+    """How far chance may well move their mean. One document tells nothing of that."""
+    reach = margin(drops, _BEYOND_NOISE)
+    return math.inf if reach is None else reach
+
+
 def check_turned_null(paired: Paired, p: float) -> Iterator[Finding]:
     """Net of those that gained a value: a summary may have a number one day and not the next."""
     changes, after = paired.unit_nulls, paired.after
@@ -140,7 +146,7 @@ def check_mean_drop(paired: Paired, rule: Rule, since: str) -> Iterator[Finding]
         reason = f"{paired.after.score} is {amount} worse than {since}, beyond max_drop"
         reason += f" {rule.max_drop:g}."
         drops = list(paired.unit_drops.values())
-        if rule.standard and paired.complete and drop < (margin(drops, _BEYOND_NOISE) or 0):
+        if rule.standard and paired.complete and drop < _noise(drops):
             needed = max(FEWEST_DOCUMENTS, 2 * len(drops))
             advice = f"That may be chance. About {needed:,} documents would settle it."
             yield Finding("inconclusive", f"{reason} {advice}", paired.worst, needed=needed)
@@ -152,6 +158,8 @@ def check_evidence(paired: Paired, found: Comparison, rule: Rule, since: str) ->
     """A drop within `max_drop` fails if it is real, and passes if more can be ruled out."""
     score, limit = paired.after.score, rule.max_drop or 0
     is_guard = rule.standard and rule.tolerated_drop == limit
+    # Facts for a few documents only add to what the standard rules say of them all.
+    is_extra = rule.standard and paired.after.info.of_facts
     if found.drop > limit + ROUNDING or is_guard:
         return
     if found.drop > rule.tolerated_drop + ROUNDING and (found.p or 1) <= CHANCE_FOR_MEANS_AND_NULLS:
@@ -172,7 +180,7 @@ def check_evidence(paired: Paired, found: Comparison, rule: Rule, since: str) ->
             advice = f"About {needed:,} documents would settle it; there are {found.documents:,}."
         reason = f"A drop of {number(high)} in {score} cannot be ruled out (max_drop {limit:g})."
         yield Finding("inconclusive", f"{reason} {advice}", paired.worst, needed=needed)
-    elif found.documents < FEWEST_DOCUMENTS and not paired.identical:
+    elif found.documents < FEWEST_DOCUMENTS and not (paired.identical or is_extra):
         reason = (
             f"A drop of {limit:g} in {score} cannot be ruled out on "
             f"{plural(found.documents, 'document')}: a comparison needs {FEWEST_DOCUMENTS}."
@@ -184,7 +192,7 @@ def check_evidence(paired: Paired, found: Comparison, rule: Rule, since: str) ->
 
 def check_unadjusted(raw: Paired, rule: Rule) -> Iterator[Finding]:
     """Where one side is always the shorter, nothing tells a loss from a liking for length."""
-    drop, noise = raw.least_drop or 0, margin(list(raw.unit_drops.values()), _BEYOND_NOISE) or 0
+    drop, noise = raw.least_drop or 0, _noise(list(raw.unit_drops.values()))
     if drop > max(rule.max_drop or 0, noise) + ROUNDING:
         reason = (
             f"{raw.after.score} is {number(drop)} worse, but the difference in length may explain "

@@ -11,8 +11,9 @@ from sumgate.harness.basics.record import Record
 from sumgate.harness.execution.context import Context
 from sumgate.harness.execution.runtime import Runtime, runtime_of
 from sumgate.harness.judges.base import Judge
+from sumgate.harness.metrics.meanings import MEANINGS
 from sumgate.harness.records.documents import Document
-from sumgate.harness.records.labels import Label
+from sumgate.harness.records.labels import HASH_PREFIX, Label
 from sumgate.harness.records.scores import Item, Measurement, Scored, ScoreInfo
 from sumgate.harness.records.summaries import Usage
 from sumgate.harness.text.words import is_blank
@@ -35,6 +36,7 @@ class Sample(NamedTuple):
 
     def examples_for(self, score: str) -> list[tuple[str, bool]]:
         own = [label for label in self.labels if label.score == score]
+        own = [label for label in own if not label.statement.startswith(HASH_PREFIX)]
         return [(label.as_example, label.supported) for label in own[-_MOST_EXAMPLES:]]
 
     @property
@@ -104,6 +106,12 @@ class BaseMetric(Record):
     def derives_facts(self) -> bool:
         """Whether documents that have no facts get some for it."""
         return False
+
+    async def ask_again(
+        self, score: str, sample: Sample, statement: str, context: Context
+    ) -> Item | None:
+        """The judge's answer to what a label of this score says, if it can be asked by itself."""
+        return None
 
     @property
     def asks(self) -> Judge | None:
@@ -179,14 +187,25 @@ class Scorer:
         return isinstance(self.metric, PairedMetric)
 
     @property
+    def is_bundled(self) -> bool:
+        return type(self.metric).__module__.startswith(__package__)
+
+    @property
     def marks(self) -> dict[str, object]:
-        return {"paired": self.is_paired, "pooled": isinstance(self.metric, PooledMetric)}
+        kinds = {"paired": self.is_paired, "pooled": isinstance(self.metric, PooledMetric)}
+        return {**kinds, "is_judged": self.metric.asks is not None}
 
     @property
     def infos(self) -> dict[str, ScoreInfo]:
         signed = self.marks | {"signature": self.signature}
-        signed["reasons_may_quote"] = not type(self.metric).__module__.startswith(__package__)
-        return {name: self.metric.scores[name].model_copy(update=signed) for name in self.names}
+        signed["reasons_may_quote"] = not self.is_bundled
+        own = {name: self.metric.scores[name] for name in self.names}
+        return {
+            name: info.model_copy(
+                update=signed | {"meaning": info.meaning or MEANINGS.get(name, "")}
+            )
+            for name, info in own.items()
+        }
 
 
 def scored(**values: float | str) -> Scored:

@@ -26,6 +26,13 @@ class JudgedMetric(Metric):
     def signature(self) -> str:
         return f"{next(iter(self.gives))}|v:2|{self.judge.signature}"
 
+    async def ask_again(self, score: str, sample: Sample, statement: str, context: Context) -> Item:
+        of_source = isinstance(self, Faithfulness)
+        text = sample.document.text if of_source else sample.summary
+        return (await self.judge.check([SupportQuestion(text, [statement], of_source)], context))[
+            0
+        ][0]
+
 
 class FactRecall(JudgedMetric):
     gives: ClassVar[dict[str, ScoreInfo]] = {

@@ -60,17 +60,16 @@ class Rubric(Metric):
         values["title"] = sample.document.title or ""
         return [rendered(each, _NAME, values) for each in self.rubric]
 
+    def _question(self, sample: Sample, criteria: list[str]) -> CriteriaQuestion:
+        source = sample.document.text if self.source else ""
+        return CriteriaQuestion(sample.summary, criteria, source, sample.examples_for(self.name))
+
     async def score(self, samples: Sequence[Sample], context: Context) -> list[Scored]:
-        batch = [
-            CriteriaQuestion(
-                sample.summary,
-                self.criteria_for(sample),
-                sample.document.text if self.source else "",
-                sample.examples_for(self.name),
-            )
-            for sample in samples
-        ]
+        batch = [self._question(sample, self.criteria_for(sample)) for sample in samples]
         return list(map(self._scored, await self.judge.assess(batch, context)))
+
+    async def ask_again(self, score: str, sample: Sample, statement: str, context: Context) -> Item:
+        return (await self.judge.assess([self._question(sample, [statement])], context))[0][0]
 
     def _scored(self, answers: list[Item]) -> Scored:
         # A criterion is the same in every document, whatever its variables hold.

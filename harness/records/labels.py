@@ -3,8 +3,10 @@
 from pydantic import Field
 
 from sumgate.harness.basics.record import Record, digest
+from sumgate.harness.records.scores import Item, item_id
 from sumgate.harness.text.typography import one_line
 
+LABELS_SUFFIX = ".labels.jsonl"
 HASH_PREFIX = "sha256:"
 _LONGEST_EXAMPLE = 1500
 LabelKey = tuple[str, str, str, str]
@@ -15,8 +17,8 @@ def summary_hash(summary: str) -> str:
     return summary if summary.startswith(HASH_PREFIX) else HASH_PREFIX + digest(summary.split())
 
 
-def label_key(document: str, score: str, summary: str, statement: str) -> LabelKey:
-    return document, score, summary_hash(summary), one_line(statement).casefold().rstrip(".")
+def _bare(statement: str) -> str:
+    return one_line(statement).casefold().rstrip(".")
 
 
 class Label(Record):
@@ -25,14 +27,23 @@ class Label(Record):
     summary: str
     """Its text, or its hash."""
     statement: str = Field(min_length=1)
+    """Its hash, for a fact that was derived from the source and so quotes it."""
     supported: bool
     """The summary has the fact or the other side's claim, the source has the claim, or the
     criterion is met."""
     note: str = ""
+    item: str = ""
+    """The item's id, by which it is found in a baseline, which may not have its words."""
 
     @property
     def key(self) -> LabelKey:
-        return label_key(self.document, self.score, self.summary, self.statement)
+        return self.document, self.score, summary_hash(self.summary), _bare(self.statement)
+
+    def is_about(self, item: Item, summary: str) -> bool:
+        """A claim may be named as the report words it, or as its summary does."""
+        wordings = item.text, summary[slice(*item.span)] if item.span and not item.weight else ""
+        is_named = _bare(self.statement) in map(_bare, wordings)
+        return is_named or item.id in (self.item, item_id(self.statement))
 
     @property
     def as_example(self) -> str:

@@ -121,7 +121,7 @@ def _step(step: Step) -> Step:
 
 def _document(info: DocumentInfo) -> DocumentInfo:
     facts = (f.model_copy(update={"text": f"[fact {n}]"}) for n, f in enumerate(info.facts, 1))
-    return info.model_copy(update={"title": None, "facts": tuple(facts)})
+    return info.model_copy(update={"title": None, "text": None, "facts": tuple(facts)})
 
 
 def redacted(run: Run) -> Run:

@@ -4,16 +4,21 @@ import uuid
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from datetime import UTC, datetime
+from html import escape
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 from pydantic import Field
 
+from sumgate.harness.basics.progress import plural
 from sumgate.harness.basics.record import Record, digest
 from sumgate.harness.records.documents import Document, Fact
 from sumgate.harness.records.rules import Check, Outcome, Rule
 from sumgate.harness.records.scores import Measurement, Result, ScoreInfo
 from sumgate.harness.text.words import count_words
+
+_SHORT_SOURCE = 6000
+_Holder = TypeVar("_Holder", bound=Record)
 
 
 def new_run_id() -> str:
@@ -46,7 +51,7 @@ class DocumentHashes(Record):
 
 
 class DocumentInfo(Record):
-    """A document without its text."""
+    """What a run keeps of a document."""
 
     hashes: DocumentHashes
     title: str | None = None
@@ -57,9 +62,13 @@ class DocumentInfo(Record):
     facts: tuple[Fact, ...] = ()
     derived_from: str | None = None
     """For derived facts, a hash of the text and references that they came from."""
+    text: str | None = None
+    """Only a short one, where a judge's verdicts are to be checked against it."""
 
     @classmethod
-    def of(cls, document: Document, derived_from: str | None = None) -> Self:
+    def of(
+        cls, document: Document, derived_from: str | None = None, *, judged: bool = False
+    ) -> Self:
         return cls(
             hashes=DocumentHashes.of(document),
             title=document.title,
@@ -69,6 +78,7 @@ class DocumentInfo(Record):
             characters=len(document.text),
             facts=document.facts,
             derived_from=derived_from,
+            text=document.text if judged and len(document.text) <= _SHORT_SOURCE else None,
         )
 
 
@@ -154,6 +164,37 @@ class Run(Record):
     def exit_code(self) -> int:
         return {"fail": 1, "error": 3}.get(self.verdict, 0)
 
+    def __repr__(self) -> str:
+        size = plural(len(self.results), "summary", "summaries")
+        return f"<Run of {self.suite}: {self.verdict}, {size}>"
+
+    def __str__(self) -> str:
+        return f"{self.suite}: {self.verdict}. {self.reason}"
+
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        printer.text(repr(self))
+
+    def _repr_html_(self) -> str:
+        """What a notebook shows."""
+        cells = (
+            (c.outcome, c.id, "" if c.mean is None else f"{c.mean:.3g}", *c.reasons[:1])
+            for c in self.checks
+        )
+        rows = ("".join(f"<td>{escape(cell)}</td>" for cell in row) for row in cells)
+        head = "<tr><th>Outcome</th><th>Rule</th><th>Mean</th><th>Why</th></tr>"
+        table = f"<table>{head}{''.join(f'<tr>{row}</tr>' for row in rows)}</table>"
+        return f"<p><b>{escape(self.suite)}: {self.verdict}.</b> {escape(self.reason)}</p>{table}"
+
+    def rows(self) -> list[dict[str, Any]]:
+        """A flat row for each summary, with a column for each score, as pandas takes them."""
+        fields = {"summarizer", "document", "sample", "status", "summary"}
+        return [
+            {name: value for name, value in row if name in fields}
+            | {"tags": ", ".join(self.documents[row.document].tags)}
+            | {score: row.of(score).value for score in self.scores}
+            for row in self.results
+        ]
+
     def results_of(self, summarizer: str) -> list[Result]:
         return [result for result in self.results if result.summarizer == summarizer]
 
@@ -195,6 +236,23 @@ class Run(Record):
                     for rows, found in ((other, theirs), (own, ours))
                 )
         return other, own
+
+    def only(self, document: str) -> "Run":
+        """The run as if it had no other document. Its verdict is then no longer its own."""
+
+        def own(holder: _Holder, field: str) -> _Holder:
+            rows = tuple(row for row in getattr(holder, field) if row.document == document)
+            return holder.model_copy(update={field: rows})
+
+        pairings = {
+            name: Pairing(
+                baseline=own(each.baseline, "results"),
+                anchor=each.anchor and own(each.anchor, "results"),
+            )
+            for name, each in self.pairings.items()
+        }
+        matches = tuple(own(match, "pairs") for match in self.matches)
+        return own(self, "results").model_copy(update={"pairings": pairings, "matches": matches})
 
     @property
     def units(self) -> dict[str, str]:

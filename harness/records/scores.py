@@ -12,6 +12,7 @@ from sumgate.harness.records.summaries import Status, Step, Usage
 
 ENGLISH_ONLY = "reads only English"
 ItemOutcome = Literal["supported", "contradicted", "not_stated", "met", "unmet"]
+_HOLDING = ("supported", "met")
 
 
 def item_id(text: str) -> str:
@@ -34,6 +35,8 @@ class Item(Record):
     evidence_span: tuple[int, int] | None = None
     """In the text that it was checked against: the summary for a fact, the source for a claim."""
     decided_by: Literal["metric", "judge", "label"] = "metric"
+    judged: ItemOutcome | None = None
+    """The judge's own outcome, where a label decided."""
     required: bool = False
     """Whether losing it fails the gate by itself."""
     lost_at: str | None = None
@@ -64,7 +67,15 @@ class Item(Record):
 
     @property
     def holds(self) -> bool:
-        return self.outcome in ("supported", "met")
+        return self.outcome in _HOLDING
+
+    @property
+    def is_overruled(self) -> bool:
+        return self.judged is not None and (self.judged in _HOLDING) != self.holds
+
+    @property
+    def can_be_labelled(self) -> bool:
+        return self.decided_by != "metric" or self.confidence is not None
 
 
 class ScoreInfo(Record):
@@ -94,6 +105,8 @@ class ScoreInfo(Record):
     """Whether, paired as it is, it can also hold all the summarizers against each other."""
     reasons_may_quote: bool = True
     """False for the bundled scores, whose reasons for a null are fixed words."""
+    is_judged: bool = False
+    """Whether a judge decides its items, so that a label can overrule them."""
     prohibits: bool = False
     """Whether its items are statements that a summary must not make. One that does fails."""
     unadjusted: str | None = None

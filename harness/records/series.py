@@ -13,7 +13,10 @@ from sumgate.harness.records.summaries import BAD_OUTPUTS
 
 # 0.8 - 0.7 is not above 0.1.
 ROUNDING = 1e-9
-BAD_OUTPUT_INFO = ScoreInfo(higher_is_better=False)
+BAD_OUTPUT_INFO = ScoreInfo(
+    higher_is_better=False,
+    meaning="The share of summaries that are empty, refused, cut off or made from a cut text.",
+)
 
 
 def number(value: float) -> str:

@@ -82,6 +82,8 @@ class Rescoring:
             for name in scorer.names
         ]
         changed = {n for n, was in snapshot.documents.items() if hashes[n].expected != was.expected}
+        # A chat judge is shown a document's labels, so it must be on both sides.
+        changed |= self._scoring.guided & hashes.keys()
         same = not changed
         if same and len(trusted) == len(signatures) and snapshot.signatures == signatures:
             return snapshot.model_copy(update={"documents": hashes})

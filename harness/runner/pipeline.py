@@ -11,6 +11,7 @@ from sumgate.harness.basics.importing import import_from
 from sumgate.harness.basics.progress import say, some_of
 from sumgate.harness.execution.runtime import Runtime
 from sumgate.harness.gate.evaluate import evaluate
+from sumgate.harness.gate.labelling import with_labels
 from sumgate.harness.gate.pairing import pairing_notices
 from sumgate.harness.models.local.chat import WEIGHTS
 from sumgate.harness.records.runs import Run
@@ -22,7 +23,7 @@ from sumgate.harness.runner.preflight import require_ready, require_same_version
 from sumgate.harness.runner.preparing import prepare_for
 from sumgate.harness.runner.scoring import Scoring, unmeasured
 from sumgate.harness.runner.summarizing import Summarizing
-from sumgate.harness.storage.choosing import Chosen
+from sumgate.harness.storage.choosing import Chosen, added_labels
 from sumgate.harness.suites.loaded import LoadedSuite
 
 
@@ -51,7 +52,7 @@ def _runtime(suite: LoadedSuite, options: RunOptions) -> Runtime:
 async def run_suite(suite: LoadedSuite, chosen: Chosen, options: RunOptions) -> Run:
     import_from(suite.base)  # a function may import more when it is called
     async with _runtime(suite, options) as runtime:
-        documents = await suite.load_documents(runtime)
+        documents, labels = await suite.load_documents(runtime), suite.labels.read()
         await require_ready(suite, documents, runtime)
         if options.cluster:
             await require_same_versions(suite, runtime)
@@ -69,7 +70,7 @@ async def run_suite(suite: LoadedSuite, chosen: Chosen, options: RunOptions) -> 
             strict=options.strict,
             baseline_checksum=chosen.baseline.checksum if chosen.baseline else None,
             baseline_ref=options.baseline_ref,
-            notices=chosen.notices,
+            notices=(*chosen.notices, *added_labels(suite.labels, options.baseline_ref)),
             gate=suite.gate,
             scores=scores,
             summarizers=settings,
@@ -81,8 +82,8 @@ async def run_suite(suite: LoadedSuite, chosen: Chosen, options: RunOptions) -> 
         try:
             await summarizing.run(runtime)
             runtime.pool.release(WEIGHTS)  # room for the scoring models; workers keep theirs
-            scoring = Scoring(suite.scorers, judged, runtime)
-            run = await _measured(run, summarizing.results(), scoring)
+            scoring = Scoring(suite.scorers, judged, runtime, labels)
+            run = with_labels(await _measured(run, summarizing.results(), scoring), labels)
             run = run.model_copy(update={"notices": (*run.notices, *unenforced(run, suite))})
         except MeasurementError as error:
             lacking = unmeasured(scores, "the run stopped before it")
@@ -133,4 +134,6 @@ async def measure_again(run: Run, suite: LoadedSuite) -> Run:
         ]
         for scorer in scorers:
             scorer.metric.require()
-        return await with_paired_scores(run, Scoring(scorers, documents, runtime))
+        labels = suite.labels.read()
+        run = await with_paired_scores(run, Scoring(scorers, documents, runtime, labels))
+        return with_labels(run, labels)

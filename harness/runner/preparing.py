@@ -87,5 +87,6 @@ async def prepare_for(
     elif any(info.of_facts for info in suite.scores.values()):
         located = (d.model_copy(update={"facts": locate_facts(d.facts, d.text)}) for d in documents)
         prepared = [Prepared(document) for document in located]
-    infos = {each.document.id: DocumentInfo.of(*each) for each in prepared}
+    judged = any(info.is_judged for info in suite.scores.values())
+    infos = {each.document.id: DocumentInfo.of(*each, judged=judged) for each in prepared}
     return [each.document for each in prepared], infos

@@ -14,6 +14,7 @@ from sumgate.harness.basics.record import Record, digest
 from sumgate.harness.execution.runtime import Runtime
 from sumgate.harness.metrics.base import AnyMetric, Metric, PooledMetric, Sample, SamplePair, Scorer
 from sumgate.harness.records.documents import Document
+from sumgate.harness.records.labels import Label
 from sumgate.harness.records.scores import Measurement, Result, Scored
 from sumgate.harness.text.words import is_blank
 
@@ -68,8 +69,19 @@ async def score_batch(metric: AnyMetric, tasks: list[Task], runtime: Runtime) ->
 def _keys(scorer: Scorer, tasks: Sequence[Task]) -> Sequence[object]:
     if scorer.metric.reuse == "never":
         return range(len(tasks))
-    documents = {id(task[0].document): task[0].document for task in tasks}
-    hashes = {at: digest(d.model_dump_json(exclude={"id", "tags"})) for at, d in documents.items()}
+    is_shown_labels = bool(scorer.metric.asks and scorer.metric.asks.chat)
+
+    def described(sample: Sample) -> str:
+        document, used = sample.document, scorer.metric.columns_used
+        # Other people's metrics may read any variable without saying so.
+        variables = document.values_of(used) if scorer.is_bundled else document.variables
+        labels = [each.model_dump() for each in sample.labels] if is_shown_labels else []
+        return digest(
+            document.model_dump_json(exclude={"id", "tags", "variables"}), variables, labels
+        )
+
+    firsts = {id(task[0].document): task[0] for task in tasks}
+    hashes = {at: described(sample) for at, sample in firsts.items()}
     return [
         (scorer.signature, hashes[id(task[0].document)], *(sample.summary for sample in task))
         for task in tasks
@@ -138,15 +150,29 @@ async def measure_together(
 
 class Scoring:
     def __init__(
-        self, scorers: Sequence[Scorer], documents: Sequence[Document], runtime: Runtime
+        self,
+        scorers: Sequence[Scorer],
+        documents: Sequence[Document],
+        runtime: Runtime,
+        labels: Iterable[Label] = (),
     ) -> None:
         self.plain = [scorer for scorer in scorers if not scorer.is_paired]
         self.paired = [scorer for scorer in scorers if scorer.is_paired]
         self.runtime = runtime
         self._documents = {document.id: document for document in documents}
+        self._labels: dict[str, tuple[Label, ...]] = {}
+        for label in labels:
+            self._labels[label.document] = (*self._labels.get(label.document, ()), label)
+
+    @property
+    def guided(self) -> set[str]:
+        """The documents whose labels a chat judge is shown."""
+        asked = (scorer.metric.asks for scorer in self.plain)
+        return set(self._labels) if any(judge and judge.chat for judge in asked) else set()
 
     def sample(self, result: Result) -> Sample:
-        return Sample(self._documents[result.document], result.summary, result.usage)
+        labels = self._labels.get(result.document, ())
+        return Sample(self._documents[result.document], result.summary, result.usage, labels)
 
     async def score(
         self, results: Sequence[Result], kept: Sequence[Measurements] | None = None

@@ -1,13 +1,19 @@
 """Scoring and summarizing outside a suite."""
 
+from collections import Counter
 from collections.abc import Sequence
+from datetime import UTC, datetime
+from importlib import metadata
 
+from sumgate.harness.analysis.slicing import column_tags
 from sumgate.harness.basics.concurrency import map_concurrently
 from sumgate.harness.basics.errors import InputError
 from sumgate.harness.execution.pool import Models
 from sumgate.harness.execution.runtime import Runtime
+from sumgate.harness.gate.evaluate import evaluate
 from sumgate.harness.metrics.base import Sample, Scorer
 from sumgate.harness.records.documents import Document
+from sumgate.harness.records.runs import DocumentInfo, Run
 from sumgate.harness.records.scores import Result
 from sumgate.harness.records.summaries import Summary
 from sumgate.harness.runner.preparing import judge_of_facts, with_facts
@@ -15,6 +21,8 @@ from sumgate.harness.runner.scoring import measure
 from sumgate.harness.runner.summarizing import make_summary
 from sumgate.harness.summarizing.base import Job, Summarizer
 from sumgate.harness.text.words import is_blank
+
+_ROWS = "summaries"
 
 
 async def score_rows(
@@ -43,6 +51,33 @@ async def score_rows(
         )
         for at, sample in enumerate(samples)
     ]
+
+
+def run_of_rows(
+    name: str, documents: Sequence[Document], results: Sequence[Result], scorers: Sequence[Scorer]
+) -> Run:
+    """Scored rows as a run without a gate, in which their columns are tags."""
+    times, infos, rows = Counter(each.id for each in documents), {}, []
+    scores = {score: info for scorer in scorers for score, info in scorer.infos.items()}
+    judged, tags = (
+        any(i.is_judged for i in scores.values()),
+        column_tags([d.variables for d in documents]),
+    )
+    for at, (document, result) in enumerate(zip(documents, results, strict=True)):
+        key = document.id if times[document.id] == 1 else f"{document.id} (row {at + 1})"
+        tagged = document.model_copy(update={"tags": (*document.tags, *tags[at])})
+        infos[key] = DocumentInfo.of(tagged, judged=judged)
+        rows.append(result.model_copy(update={"document": key, "summarizer": _ROWS}))
+    run = Run(
+        suite=name,
+        created=datetime.now(UTC),
+        version=metadata.version("sumgate"),
+        scores=scores,
+        summarizers={_ROWS: {}},
+        documents=infos,
+        results=tuple(rows),
+    )
+    return evaluate(run)
 
 
 async def summarize_documents(

@@ -8,9 +8,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from sumgate.harness.basics.errors import InputError
-from sumgate.harness.basics.files import read_bytes
+from sumgate.harness.basics.files import decoded, read_bytes
+from sumgate.harness.basics.progress import plural, some_of
 from sumgate.harness.records.baselines import Baseline
+from sumgate.harness.records.labels import Label
 from sumgate.harness.storage.json_files import DamagedFileError, parse_baseline
+from sumgate.harness.storage.sidecars import Sidecar
 
 _CHECKSUM = '"checksum": *"[0-9a-f]{24}"'
 
@@ -76,12 +79,29 @@ def _is_outside_the_project(path: Path) -> bool:
     return not here.returncode and bool(there.returncode) and not inside
 
 
-def _read_from_git(path: Path, ref: str) -> Baseline | None:
+def _content_at(path: Path, ref: str) -> bytes | None:
     path = path.resolve()
     folder = next(parent for parent in path.parents if parent.is_dir())
     address = f"{_commit(folder, ref)}:./{path.relative_to(folder).as_posix()}"
     shown = _git(folder, "cat-file", "blob", address)
-    return None if shown.returncode else parse_baseline(shown.stdout, f"{path.name} at {ref}")
+    return None if shown.returncode else shown.stdout
+
+
+def _read_from_git(path: Path, ref: str) -> Baseline | None:
+    content = _content_at(path, ref)
+    return None if content is None else parse_baseline(content, f"{path.name} at {ref}")
+
+
+def added_labels(file: Sidecar[Label], ref: str | None) -> list[str]:
+    """A notice of the labels that `ref` lacks, since a label can turn a red gate green."""
+    if not (ref and (own := file.read())):
+        return []
+    earlier = file.parse(decoded(_content_at(file.path, ref) or b"", file.path, None))
+    known = {(label.key, label.supported) for label in earlier}
+    new = [label for label in own if (label.key, label.supported) not in known]
+    places = list(dict.fromkeys(f"{label.score} of {label.document}" for label in new))
+    count = plural(len(new), "label")
+    return [f"This change adds {count} to {file.path.name}: {some_of(places, 20)}."] if new else []
 
 
 def choose_baseline(path: Path, ref: str | None) -> Chosen:

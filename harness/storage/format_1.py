@@ -14,11 +14,12 @@ from sumgate.harness.records.scores import item_id
 Data = dict[str, Any]
 _PARTS = {f"fact_recall_{third}": third for third in ("beginning", "middle", "end")}
 _FACTS = {"item": "fact", "fault": "missing", "expected": True, "of_facts": True}
+_FACTS |= {"is_judged": True}
 _SCORES: dict[str, Data] = {
     "fact_recall": _FACTS,
     "fact_support": {"part_of": "fact_recall"},
     **{name: {"part_of": "fact_recall", "third": third} for name, third in _PARTS.items()},
-    "faithfulness": {"item": "claim", "fault": "unsupported"},
+    "faithfulness": {"item": "claim", "fault": "unsupported", "is_judged": True},
     "entity_recall": {"item": "entity", "fault": "missing", "expected": True},
     "entity_precision": {"item": "entity", "fault": "unsupported"},
     "number_precision": {"item": "number", "fault": "unsupported"},
@@ -28,7 +29,7 @@ _SCORES: dict[str, Data] = {
 _SCORE = {"item": "item", "fault": "unmet", "expected": False, "of_facts": False}
 _SCORE |= {"part_of": None, "is_expense": False, "paired": False, "reasons_may_quote": True}
 _SCORE |= {"pooled": False, "quotes_summary": False, "third": None}
-_SCORE |= {"prohibits": False, "unadjusted": None, "meaning": ""}
+_SCORE |= {"is_judged": False, "prohibits": False, "unadjusted": None, "meaning": ""}
 _STRAIGHT = str.maketrans("“”„‘’", '"""\'\'')
 
 
@@ -47,7 +48,7 @@ def _spans(summary: str, statements: list[str]) -> Iterator[list[int] | None]:
 
 def _item(text: str, **known: Any) -> Data:
     unknown = dict.fromkeys(
-        ("span", "confidence", "evidence_span", "lost_at", "weight", "passage_span")
+        ("span", "confidence", "evidence_span", "lost_at", "weight", "passage_span", "judged")
     )
     unknown |= dict.fromkeys(("heading", "passage", "counterpart", "reason"), "")
     plain = {"outcome": "unmet", "evidence": "", "decided_by": "metric", "required": False}
@@ -145,7 +146,8 @@ def upgrade_run(old: Data) -> Data:
         "scores": {n: _SCORE | _SCORES.get(n, {}) | info for n, info in old["scores"].items()},
         "summarizers": {n: safe_settings(each) for n, each in old["summarizers"].items()},
         "documents": {
-            n: info | {"hashes": _hashes(info["hashes"])} for n, info in documents.items()
+            n: info | {"hashes": _hashes(info["hashes"]), "text": None}
+            for n, info in documents.items()
         },
         "results": _results(old["results"], documents),
         "pairings": {name: pairing(each) for name, each in old["references"].items()},

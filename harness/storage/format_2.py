@@ -12,6 +12,7 @@ from typing_extensions import TypedDict
 FORMAT = 2
 Outcome = Literal["pass", "inconclusive", "error", "fail"]
 Status = Literal["ok", "error", "empty", "refused", "truncated", "overflow"]
+ItemOutcome = Literal["supported", "contradicted", "not_stated", "met", "unmet"]
 Span = tuple[int, int]
 
 
@@ -23,12 +24,13 @@ class _Closed(TypedDict):
 class Item(_Closed):
     id: str
     text: str
-    outcome: Literal["supported", "contradicted", "not_stated", "met", "unmet"]
+    outcome: ItemOutcome
     span: Span | None
     confidence: float | None
     evidence: str
     evidence_span: Span | None
     decided_by: Literal["metric", "judge", "label"]
+    judged: ItemOutcome | None
     required: bool
     lost_at: str | None
     weight: float | None
@@ -118,6 +120,7 @@ class Document(_Closed):
     characters: int
     facts: list[Fact]
     derived_from: str | None
+    text: str | None
 
 
 class Snapshot(_Closed):
@@ -177,6 +180,7 @@ class Score(_Closed):
     paired: bool
     pooled: bool
     reasons_may_quote: bool
+    is_judged: bool
     prohibits: bool
     unadjusted: str | None
     meaning: str

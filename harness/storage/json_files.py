@@ -2,16 +2,19 @@
 
 import json
 from collections.abc import Callable
+from contextlib import suppress
+from datetime import datetime
 from pathlib import Path
 from typing import Any, TypeVar
 
 from pydantic import ValidationError
-from pydantic_core import to_json
+from pydantic_core import from_json, to_json
 
 from sumgate.harness.basics.errors import InputError
 from sumgate.harness.basics.files import read_bytes, write_atomically
-from sumgate.harness.basics.record import digest
+from sumgate.harness.basics.record import Record, digest
 from sumgate.harness.records.baselines import Baseline
+from sumgate.harness.records.rules import Outcome
 from sumgate.harness.records.runs import Run
 from sumgate.harness.storage import format_1, format_2
 from sumgate.harness.storage.conversion import (
@@ -23,6 +26,7 @@ from sumgate.harness.storage.conversion import (
 )
 
 _Live = TypeVar("_Live")
+_OPENING_BYTES = 64_000
 
 
 class DamagedFileError(InputError):
@@ -98,6 +102,26 @@ def write_baseline(baseline: Baseline, path: Path) -> None:
     data = stored_baseline(baseline)
     data["checksum"] = _checksum(data)
     write_atomically(path, _in_lines(data) + "\n")
+
+
+class Heading(Record):
+    """What a list of runs shows of one."""
+
+    id: str
+    verdict: Outcome
+    reason: str
+    created: datetime
+
+
+def heading_of(path: Path) -> Heading:
+    """From the record's opening alone, where that is as sumgate writes it."""
+    path = path / "run.json" if path.is_dir() else path
+    with suppress(OSError, ValueError, KeyError, TypeError), path.open("rb") as file:
+        opening = from_json(file.read(_OPENING_BYTES), allow_partial=True)
+        return Heading(**{name: opening[name] for name in Heading.model_fields})
+    return Heading(
+        **{name: value for name, value in read_run(path) if name in Heading.model_fields}
+    )
 
 
 def read_run(path: Path) -> Run:

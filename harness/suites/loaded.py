@@ -15,10 +15,13 @@ from sumgate.harness.execution.runtime import Runtime
 from sumgate.harness.gate.checks import compares_with_baseline
 from sumgate.harness.judges.base import Judge
 from sumgate.harness.metrics.base import Scorer
+from sumgate.harness.records.curation import AddedDocument, CuratedFact, curated
 from sumgate.harness.records.documents import Document
+from sumgate.harness.records.labels import Label
 from sumgate.harness.records.masking import safe_settings
 from sumgate.harness.records.rules import Rule
 from sumgate.harness.records.scores import ScoreInfo
+from sumgate.harness.storage.sidecars import Sidecar
 from sumgate.harness.suites.catalogue import Generator
 from sumgate.harness.summarizing.base import Summarizer
 
@@ -40,6 +43,24 @@ class LoadedSuite:
     baseline_path: Path
     budget: Budget
     device: str | None
+    files: tuple[DocumentFiles, ...] = ()
+    """Those among the sources, which stay known once they are read."""
+    as_given: tuple[Document, ...] = ()
+    """The documents that were read, before any review changed their facts."""
+    is_read: bool = False
+    """Whether `sources` has the files' documents, with what reviews added and changed."""
+
+    @property
+    def labels(self) -> Sidecar[Label]:
+        return Sidecar.of(Label, self.base, self.name)
+
+    @property
+    def curated_facts(self) -> Sidecar[CuratedFact]:
+        return Sidecar.of(CuratedFact, self.base, self.name)
+
+    @property
+    def added_documents(self) -> Sidecar[AddedDocument]:
+        return Sidecar.of(AddedDocument, self.base, self.name)
 
     @property
     def identity(self) -> str:
@@ -101,17 +122,26 @@ class LoadedSuite:
 
     def with_files_read(self) -> "LoadedSuite":
         """Its sources are then documents, and generators, which may need a model."""
+        if self.is_read:
+            return self
         parts = (self._read(s) if isinstance(s, DocumentFiles) else [s] for s in self.sources)
-        return replace(self, sources=[source for part in parts for source in part])
+        read = [source for part in parts for source in part]
+        read += [each.as_document() for each in self.added_documents.read()]
+        given = tuple(source for source in read if isinstance(source, Document))
+        changed = iter(curated(given, self.curated_facts.read()))
+        sources: list[DocumentSource] = [
+            next(changed) if isinstance(source, Document) else source for source in read
+        ]
+        files = tuple(each for each in self.sources if isinstance(each, DocumentFiles))
+        return replace(self, sources=sources, files=files, as_given=given, is_read=True)
 
     async def load_documents(self, runtime: Runtime) -> list[Document]:
         documents: list[Document] = []
-        for source in self.sources:
-            if isinstance(source, DocumentFiles):
-                documents += self._read(source)
-            elif isinstance(source, Generator):
-                documents += await source.generate(self.base, self.judge, runtime)
-            else:
+        for source in self.with_files_read().sources:
+            if isinstance(source, Generator):
+                made = await source.generate(self.base, self.judge, runtime)
+                documents += curated(made, self.curated_facts.read())
+            elif isinstance(source, Document):
                 documents.append(source)
         for name, times in Counter(document.id for document in documents).most_common(1):
             if times > 1:

@@ -3,6 +3,7 @@ const form = document.getElementById("filters");
 const expand = document.getElementById("expand");
 const folded = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
 const cards = [...document.querySelectorAll(".card")];
+const fields = [...form.querySelectorAll("[name]")];
 const texts = new Map();
 
 function textOf(card) {
@@ -30,11 +31,48 @@ function filter() {
       wanted.every((word) => textOf(card).includes(word))
     );
   }
+  form.parentElement.classList.toggle("only-new", flag === "new");
   const shown = cards.filter((card) => !card.hidden).length;
   form.querySelector("output").value = `${shown} of ${cards.length} shown`;
   label();
 }
 
+function reveal(id) {
+  const found = [...document.querySelectorAll("[data-document]")].filter((each) => each.dataset.document === id);
+  for (const each of found) each.open = true;
+  const first = found.find((each) => each.matches(".card")) ?? found[0];
+  if (!first) form.querySelector("output").value = `${id} is not on this page. It may be in scores.csv.`;
+  (first ?? form).scrollIntoView();
+  first?.firstElementChild.focus({ preventScroll: true });
+}
+
+// The state is in the address's fragment, which a page that is opened as a file may change too.
+function fromAddress() {
+  const isSection = location.hash.length > 1 && !location.hash.includes("=");
+  const state = new URLSearchParams(isSection ? history.state ?? chosen() : location.hash.slice(1));
+  for (const field of fields) field.value = state.get(field.name) ?? "";
+  if (isSection) history.replaceState(String(state), "");
+  filter();
+  if (state.has("doc")) reveal(state.get("doc"));
+  else if (!isSection && state.size && !form.contains(document.activeElement)) form.scrollIntoView();
+}
+
+function chosen() {
+  return String(new URLSearchParams(fields.filter((field) => field.value).map((field) => [field.name, field.value])));
+}
+
+let lastChanged = null;
+form.addEventListener("input", ({ target }) => {
+  // One step back undoes a whole search, and not its last letter.
+  const isTyping = target.name === "words" && lastChanged === target;
+  history[isTyping ? "replaceState" : "pushState"](null, "", `#${chosen()}`);
+  lastChanged = target;
+  filter();
+});
+addEventListener("hashchange", () => {
+  lastChanged = null;
+  fromAddress();
+});
 expand.addEventListener("click", () => {
   const shown = cards.filter((card) => !card.hidden);
   const open = shown.some((card) => !card.open);
@@ -42,7 +80,6 @@ expand.addEventListener("click", () => {
   label();
 });
 for (const card of cards) card.firstElementChild.addEventListener("click", () => setTimeout(label));
-form.addEventListener("input", filter);
 form.addEventListener("submit", (event) => event.preventDefault());
 form.hidden = false;
-filter();
+fromAddress();

@@ -3,7 +3,7 @@
 import os
 import warnings
 from collections.abc import Iterable, Mapping, Sequence
-from contextlib import AbstractContextManager, ExitStack
+from contextlib import AbstractContextManager, ExitStack, nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +16,7 @@ from sumgate.harness.datasets import read_summarized, summarized_from
 from sumgate.harness.drill.records import Drill
 from sumgate.harness.gate.accept import next_baseline
 from sumgate.harness.gate.evaluate import evaluate
+from sumgate.harness.gate.labelling import with_labels
 from sumgate.harness.gate.pairing import pair_runs
 from sumgate.harness.planning.records import Plan
 from sumgate.harness.records.documents import Document
@@ -23,11 +24,15 @@ from sumgate.harness.records.redaction import redacted
 from sumgate.harness.records.runs import Run
 from sumgate.harness.records.summaries import Summary
 from sumgate.harness.runner.pipeline import RunOptions, measure_again, run_suite
-from sumgate.harness.runner.standalone import score_rows, summarize_documents
+from sumgate.harness.runner.standalone import run_of_rows, score_rows, summarize_documents
 from sumgate.harness.storage.cache import output_folder
 from sumgate.harness.storage.choosing import Chosen, choose_baseline
 from sumgate.harness.storage.folders import reserved
-from sumgate.harness.storage.json_files import DamagedFileError, read_run, write_baseline
+from sumgate.harness.storage.json_files import (
+    DamagedFileError,
+    read_run,
+    write_baseline,
+)
 from sumgate.harness.suites.loaded import LoadedSuite
 from sumgate.harness.suites.loading import SuiteLike, load_suite
 from sumgate.harness.suites.matrix import expand
@@ -35,7 +40,7 @@ from sumgate.harness.suites.ownership import owner_of, require_own_baseline, req
 from sumgate.harness.suites.scorers import Scorers, load_judge
 from sumgate.harness.suites.validation import Checker
 from sumgate.reports.console import run_text
-from sumgate.reports.outputs import folder_for_run, write_outputs, write_reports
+from sumgate.reports.outputs import REPORT, folder_for_run, write_outputs, write_reports
 from sumgate.reports.score_lines import score_line
 
 PathLike = str | os.PathLike[str]
@@ -123,6 +128,8 @@ def accept(
     else:
         made = _as_run(from_run)
         require_own_run(loaded, made, documents)
+        if labels := loaded.labels.read():  # they may be newer than the run
+            made = evaluate(with_labels(made, labels))
     baseline = next_baseline(made, chosen.baseline, documents, reason=reason, only_new=only_new)
     write_baseline(baseline.model_copy(update={"owner": owner_of(loaded)}), path)
     if chosen.baseline is None:
@@ -146,7 +153,15 @@ def compare(
 
     No model is called, except for paired scores. Those need the `suite`, by default the run's own.
     """
-    compared = pair_runs(_as_run(before), _as_run(after), strict=strict)
+    compared = compared_runs(_as_run(before), _as_run(after), suite, strict=strict)
+    with reserved(given_path(out) if out else output_folder() / "compare") as folder:
+        return _published(compared, folder, redact)
+
+
+def compared_runs(
+    before: Run, after: Run, suite: SuiteLike | LoadedSuite | None, *, strict: bool = False
+) -> Run:
+    compared = pair_runs(before, after, strict=strict)
     if paired := [name for name, info in compared.scores.items() if info.paired]:
         if compared.redacted or not (suite := suite or compared.suite_path):
             raise InputError(
@@ -154,38 +169,52 @@ def compare(
                 "suite. Compare runs that are not redacted, and name the suite with --suite."
             )
         compared = run_to_completion(measure_again(compared, load(suite)))
-    with reserved(given_path(out) if out else output_folder() / "compare") as folder:
-        return _published(evaluate(compared), folder, redact)
+    elif suite:
+        compared = with_labels(compared, load(suite).labels.read())
+    return evaluate(compared)
 
 
 def report(
     runs: Sequence[Run | PathLike], *, out: PathLike | None = None, redact: bool = False
 ) -> Path:
     """Write the reports of the latest of some stored runs, with trends if there are several."""
-    opened = [redacted(each) if redact else each for each in map(_as_run, runs)]
+
+    def created(run: Run | PathLike) -> float:
+        return (run if isinstance(run, Run) else heading_of(given_path(run))).created.timestamp()
+
+    opened = (redacted(r) if redact else r for r in map(_as_run, sorted(runs, key=created)))
     return write_reports(opened, given_path(out) if out else output_folder() / "report")
 
 
 def score(
     rows: Iterable[Mapping[str, Any]] | PathLike,
-    scores: Sequence[Any] | str,
+    scores: Sequence[Any] | str = "faithfulness",
     *,
     judge: Any = "nli",
+    out: PathLike | None = None,
+    redact: bool = False,
 ) -> list[dict[str, Any]]:
     """Score summaries that you already have. A row is a document with a `summary`.
 
     Each result has `id` and `scores`, and where there are any: `reasons` for nulls, `errors`, and
-    the judged `facts` and `statements`, and the `findings` of other scores.
+    the judged `facts` and `statements`, and the `findings` of other scores. The row's other
+    columns are kept. With `out`, a report goes there too, with the worst rows first.
     """
     checker = Checker()
     scorers = Scorers(CATALOGUE, load_judge(judge, checker), checker)
     for item in [scores] if isinstance(scores, str) else scores:
         scorers.add(item, ())
-    from_file = isinstance(rows, str | os.PathLike)
-    pairs = read_summarized(given_path(rows)) if from_file else summarized_from(rows)  # type: ignore[arg-type]
+    file = given_path(rows) if isinstance(rows, str | os.PathLike) else None
+    read = read_summarized(file) if file else summarized_from(rows)  # type: ignore[arg-type]
     wanted = scorers.finish()
     infos = {name: each.metric.scores[name] for each in wanted for name in each.names}
-    return [score_line(row, infos) for row in run_to_completion(score_rows(pairs, wanted))]
+    with folder_for_run(given_path(out), redact=redact) if out else nullcontext() as folder:
+        results = run_to_completion(score_rows([row[:2] for row in read], wanted))
+        if folder:
+            documents, name = [row.document for row in read], file.name if file else "rows"
+            _published(run_of_rows(name, documents, results, wanted), folder, redact)
+            say(f"Report: {folder / REPORT}")
+    return [score_line(each, infos, row.columns) for each, row in zip(results, read, strict=True)]
 
 
 def plan(suite: SuiteLike | LoadedSuite) -> Plan:

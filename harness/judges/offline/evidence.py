@@ -30,6 +30,8 @@ class Evidence(NamedTuple):
     read: frozenset[int]
     """The sentences of `wide`."""
     quote: str
+    leads: str
+    """The same sentences with the closest first, for a reader who may see only the start."""
     span: Span
     """Of the sentence that bears on it most."""
     coverage: float
@@ -69,6 +71,7 @@ def find_evidence(passages: Passages, statement: str, similarity: NDArray[np.flo
         wide=wide,
         read=read,
         quote=quote,
+        leads=" … ".join(passages.text([number]) for number in closest),
         span=passages.sentences[closest[0]].span,
         coverage=index.coverage(statement, closest),
         similarity=float(similarity.max()),

@@ -83,7 +83,7 @@ class NliJudge(Judge):
             text=statement,
             outcome="supported" if confidence >= self.threshold else denied,
             confidence=round(confidence, 4),
-            evidence=evidence.quote,
+            evidence=evidence.leads if isinstance(inquiry, Accusation) else evidence.quote,
             evidence_span=evidence.span,
             decided_by="judge",
         )

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from typing import ClassVar
 
 from sumgate.harness.execution.context import Context
-from sumgate.harness.judges.base import Judge
+from sumgate.harness.judges.base import Judge, SupportQuestion
 from sumgate.harness.metrics.base import NO_SOURCE, PooledMetric, Sample
 from sumgate.harness.metrics.claims.asking import judge_claims
 from sumgate.harness.metrics.claims.reading import Pool
 from sumgate.harness.metrics.claims.scores import scored_side
-from sumgate.harness.records.scores import Scored, ScoreInfo
+from sumgate.harness.records.scores import Item, Scored, ScoreInfo
 from sumgate.harness.text.words import is_blank
 
 _GUARD = ScoreInfo(higher_is_better=False, is_expense=True)
@@ -33,6 +33,12 @@ class ClaimComparison(PooledMetric):
         if is_blank(sample.document.text):
             return NO_SOURCE
         return self.judge.cannot_read(sample.document.text, sample.summary)
+
+    async def ask_again(self, score: str, sample: Sample, statement: str, context: Context) -> Item:
+        of_source = not self.gives[score].expected
+        text = sample.document.text if of_source else sample.summary
+        question = SupportQuestion(text, [statement], of_source, paired=True)
+        return (await self.judge.check([question], context))[0][0]
 
     async def score_groups(
         self, groups: Sequence[Sequence[Sample]], context: Context

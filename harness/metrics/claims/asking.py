@@ -8,18 +8,28 @@ from sumgate.harness.metrics.claims.reading import Pool, Side, Weighed
 from sumgate.harness.records.scores import Item
 
 
+def _question(pool: Pool, side: Side | None, claims: list[Weighed]) -> SupportQuestion:
+    """Of one summary or, with none, of the source."""
+    statements = list(dict.fromkeys(each.claim.text for each in claims))
+    examples = pool.sample.examples_for("claim_recall" if side else "claim_precision")
+    text = side.summary if side else pool.source
+    return SupportQuestion(text, statements, strict=not side, paired=True, examples=examples)
+
+
 async def _ask(
-    texts: Sequence[tuple[str, list[Weighed]]], judge: Judge, context: Context, *, of_source: bool
-) -> list[dict[str, Item]]:
-    """For each text, the answers by the claim's words."""
-    worded = [list(dict.fromkeys(each.claim.text for each in claims)) for _, claims in texts]
-    batch = [
-        SupportQuestion(text, statements, strict=of_source, paired=True)
-        for (text, _), statements in zip(texts, worded, strict=True)
-        if statements
-    ]
-    answers = iter(await judge.check(batch, context) if batch else ())
-    return [dict(zip(own, next(answers), strict=True)) if own else {} for own in worded]
+    wanted: Sequence[tuple[Pool, Side | None, list[Weighed]]], judge: Judge, context: Context
+) -> None:
+    if not (asked := [each for each in wanted if each[2]]):
+        return
+    batch = [_question(*each) for each in asked]
+    answers = await judge.check(batch, context)
+    for (_, side, claims), question, items in zip(asked, batch, answers, strict=True):
+        found = dict(zip(question.statements, items, strict=True))
+        for each in claims:
+            if side:
+                each.echoes[side] = found[each.claim.text]
+            else:
+                each.in_source = found[each.claim.text]
 
 
 def _still_open(pool: Pool, side: Side) -> list[Weighed]:
@@ -46,14 +56,6 @@ def _unshared(pool: Pool) -> list[Weighed]:
 
 async def judge_claims(pools: Sequence[Pool], judge: Judge, context: Context) -> None:
     """Fills in each claim's `echoes` and `in_source`."""
-    sides = [(side, _still_open(pool, side)) for pool in pools for side in pool.sides]
-    texts = [(side.summary, claims) for side, claims in sides]
-    answers = await _ask(texts, judge, context, of_source=False)
-    for (side, claims), found in zip(sides, answers, strict=True):
-        for each in claims:
-            each.echoes[side] = found[each.claim.text]
-    texts = [(pool.source, _unshared(pool)) for pool in pools]
-    answers = await _ask(texts, judge, context, of_source=True)
-    for (_, claims), found in zip(texts, answers, strict=True):
-        for each in claims:
-            each.in_source = found[each.claim.text]
+    sides = [(pool, side, _still_open(pool, side)) for pool in pools for side in pool.sides]
+    await _ask(sides, judge, context)
+    await _ask([(pool, None, _unshared(pool)) for pool in pools], judge, context)

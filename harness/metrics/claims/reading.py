@@ -59,11 +59,13 @@ class Pool:
     source: str
     terms: frozenset[str]
     sides: list[Side]
+    sample: Sample
+    """Any one, for the document's labels."""
 
     @classmethod
     def of(cls, samples: Sequence[Sample]) -> "Pool":
         text = samples[0].document.text
-        pool, runs = cls(text, term_set(text), []), word_runs(text)
+        pool, runs = cls(text, term_set(text), [], samples[0]), word_runs(text)
         pool.sides = [pool._side(sample, runs) for sample in samples]
         return pool
 

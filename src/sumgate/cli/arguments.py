@@ -7,7 +7,7 @@ from sumgate.run_options import RUN_OPTIONS
 
 _EXIT_CODES = """\
 exit codes: 0 pass or inconclusive, 1 fail, 2 wrong usage, suite or data, 3 could not be measured"""
-_MODEL = "openai:NAME, local:HUB_ID, or a mapping such as '{name: openai:NAME, base_url: URL}'"
+_MODEL = "PROVIDER:NAME, local:HUB_ID, or a mapping such as '{name: openai:NAME, base_url: URL}'"
 
 
 class _Version(argparse.Action):
@@ -51,6 +51,18 @@ def build_parser() -> argparse.ArgumentParser:
     add("--reason", metavar="TEXT", help="why a failing run is accepted; it moves the anchor")
     add("--only-new", action="store_true", help="add new summarizers and documents, and no more")
 
+    add = command("review", "check the judge's verdicts, label them and curate facts, in a browser")
+    add("suite", metavar="SUITE")
+    add("--from", dest="from_run", metavar="RUN", help="a run.json (default: the suite's last run)")
+    add("--port", type=int, default=0, metavar="N", help="on 127.0.0.1 (default: a free one)")
+    add("--no-browser", action="store_true", help="only print the address")
+    add(
+        "--import",
+        dest="sheet",
+        metavar="FILE",
+        help="only add the labels of a review.csv",
+    )
+
     add = command("compare", "judge one stored run against another", "out", "strict", "redact")
     add("before", metavar="RUN")
     add("after", metavar="RUN")
@@ -67,13 +79,14 @@ def build_parser() -> argparse.ArgumentParser:
     add("suite", metavar="SUITE")
     add("--json", **as_json)
 
-    add = command("score", "score summaries that you already have")
+    add = command("score", "score summaries that you already have", "redact")
     add("file", metavar="FILE", help="rows that are documents with a `summary`")
     add(
-        "-m", "--metric", dest="scores", metavar="SCORE", action="extend", nargs="+", required=True,
-        help="a score, an import path, or '{name: {options}}'",
+        "-m", "--metric", dest="scores", metavar="SCORE", action="extend", nargs="+",
+        help="a score, an import path, or '{name: {options}}' (default: faithfulness)",
     )  # fmt: skip
     add("--judge", **judge)
+    add("--out", metavar="DIR", help="also write a report there, with the worst rows first")
 
     add = command("summarize", "summarize a text, or each document of a file")
     add("file", metavar="FILE")
@@ -98,9 +111,11 @@ def build_parser() -> argparse.ArgumentParser:
     add("--model", help=f"write with {_MODEL}")
     add("--judge", **judge)
 
-    add = command("calibrate", "measure a judge against human labels")
+    add = command("calibrate", "measure a judge against people's labels")
     add(
-        "file", metavar="FILE", help="rows of summary, facts, present; or source, summary, faithful"
+        "file",
+        metavar="FILE",
+        help="a suite; or rows of summary, facts, present; or of source, summary, faithful",
     )
     add("--judge", **judge)
     add("--json", **as_json)

@@ -11,16 +11,21 @@ from sumgate import api
 from sumgate.catalogue import CATALOGUE
 from sumgate.harness.basics.concurrency import run_to_completion
 from sumgate.harness.basics.errors import InputError, MeasurementError
+from sumgate.harness.basics.extras import require_extra
 from sumgate.harness.basics.paths import given_path
 from sumgate.harness.basics.progress import plural, say
 from sumgate.harness.basics.yaml_source import YamlSource
 from sumgate.harness.calibration.agreement import calibrate_judge
+from sumgate.harness.calibration.labels import calibrate_suite
 from sumgate.harness.datasets import DocumentFiles
 from sumgate.harness.datasets.labels import read_labelled
 from sumgate.harness.execution.runtime import Runtime
 from sumgate.harness.judges.base import Judge
 from sumgate.harness.records.documents import Document
+from sumgate.harness.storage.cache import output_folder
 from sumgate.harness.storage.format_2 import run_schema
+from sumgate.harness.storage.history import history_of
+from sumgate.harness.storage.json_files import read_run
 from sumgate.harness.suites.schema import suite_schema
 from sumgate.harness.suites.scorers import load_judge
 from sumgate.harness.suites.validation import Checker
@@ -90,8 +95,23 @@ def drill(suite: str, as_json: bool) -> Output:
     return [drilled.model_dump_json() if as_json else drill_text(drilled)], drilled.exit_code
 
 
-def score(file: str, scores: list[str], judge: str) -> Output:
-    rows = api.score(file, [_as_in_suite(item, "-m") for item in scores], judge=_judge(judge))
+def review(suite: str, sheet: str | None, **options: Any) -> Output:
+    if sheet:
+        from sumgate.review.sheets import import_sheet
+
+        loaded = api.load(suite)
+        count = plural(import_sheet(loaded, given_path(sheet)), "label")
+        return [f"Added {count} to {loaded.labels.path}. Commit it."], 0
+    require_extra("review", "`sumgate review`")
+    from sumgate.review.serving import serve
+
+    serve(suite, **options)
+    return [], 0
+
+
+def score(file: str, scores: list[str] | None, judge: str, **options: Any) -> Output:
+    wanted = [_as_in_suite(item, "-m") for item in scores or ["faithfulness"]]
+    rows = api.score(file, wanted, judge=_judge(judge), **options)
     if failed := [row for row in rows if "errors" in row]:
         name, cause = next(iter(failed[0]["errors"].items()))
         count = f"{len(failed):,} of {plural(len(rows), 'row')}"
@@ -141,7 +161,15 @@ def generate(judge: str, model: str | None, **options: Any) -> Output:
 
 
 def calibrate(file: str, judge: str, as_json: bool) -> Output:
-    found = run_to_completion(calibrate_judge(read_labelled(given_path(file)), _judge(judge)))
+    if (path := given_path(file)).suffix in (".yaml", ".yml", ".py"):
+        suite = api.load(path)
+        kept = reversed(history_of(output_folder() / suite.output_name))
+        if judge != "nli":
+            raise InputError("A suite is calibrated with its own judge. Set `judge:` in it.")
+        work = calibrate_suite(suite, (row for run in kept for row in read_run(run).results))
+    else:
+        work = calibrate_judge(read_labelled(path), _judge(judge))
+    found = run_to_completion(work)
     return [found.model_dump_json() if as_json else calibration_text(found)], 0
 
 

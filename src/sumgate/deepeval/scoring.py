@@ -42,8 +42,12 @@ def score_case(scorer: Scorer, case: LLMTestCase) -> Measurement:
     row |= {name: (case.metadata or {}).get(name) for name in ("facts", "title")}
     rows = summarized_from([{name: value for name, value in row.items() if value is not None}])
     if isinstance(scorer.metric, Latency | Tokens | Cost):
-        return scorer.metric.measure(Sample(*rows[0], _usage(case))).measurement(scorer.names[0])
+        return scorer.metric.measure(Sample(*rows[0][:2], _usage(case))).measurement(
+            scorer.names[0]
+        )
     slots = _slots(scorer.metric)
     with slots or _models_in_use:
-        (result,) = run_to_completion(score_rows(rows, [scorer], None if slots else _models))
+        (result,) = run_to_completion(
+            score_rows([rows[0][:2]], [scorer], None if slots else _models)
+        )
     return result.of(scorer.names[0])

@@ -76,7 +76,7 @@ def _is_own_code(part: BaseModel) -> bool:
 def needs_of(suites: Iterable[Path]) -> Needs:
     parts: list[tuple[BaseModel, Path]] = []
     for suite in map(api.load, suites):
-        used: list[object] = [*suite.sources, *suite.summarizers.values()]
+        used: list[object] = [*suite.files, *suite.sources, *suite.summarizers.values()]
         used += [each.service for each in suite.summarizers.values() if isinstance(each, Http)]
         used += [scorer.metric for scorer in suite.scorers]
         if any(getattr(source, "model", None) for source in suite.sources):

@@ -1,0 +1,55 @@
+"""One summarizer's scores, sliced by the columns of a file of logs."""
+
+import re
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from statistics import fmean
+from typing import NamedTuple
+
+from sumgate.harness.records.runs import Run
+from sumgate.harness.records.series import Series
+
+_TIMESTAMP = re.compile(r"(\d{4}-\d\d-\d\d)[T ]\d\d:\d\d.*")
+_MOST_VALUES, _MOST_DAYS, _LONGEST_VALUE = 50, 400, 80
+_SEPARATOR = ": "
+
+
+def column_tags(rows: Sequence[Mapping[str, str]]) -> list[tuple[str, ...]]:
+    """For each row, a tag such as `model: small` for each column whose values recur."""
+    tags: list[list[str]] = [[] for _ in rows]
+    for column in dict.fromkeys(name for row in rows for name in row):
+        given = [row.get(column) or "(empty)" for row in rows]
+        values = [day[1] if (day := _TIMESTAMP.fullmatch(value)) else value for value in given]
+        most = _MOST_VALUES if values == given else _MOST_DAYS
+        if (
+            1 < len(set(values)) <= min(most, len(rows) - 1)
+            and max(map(len, values)) <= _LONGEST_VALUE
+        ):
+            for own, value in zip(tags, values, strict=True):
+                own.append(f"{column}{_SEPARATOR}{value}")
+    return list(map(tuple, tags))
+
+
+class Group(NamedTuple):
+    tag: str
+    value: str
+    documents: int
+    means: list[float | None]
+
+
+def groups(run: Run, scores: Sequence[Series]) -> dict[str, list[Group]]:
+    """By column, the worst on the first score first. Plain tags count as one column."""
+    tagged: dict[str, list[str]] = defaultdict(list)
+    for name, info in run.documents.items():
+        for tag in info.tags:
+            tagged[tag].append(name)
+    columns: dict[str, list[Group]] = defaultdict(list)
+    for tag, names in tagged.items():
+        if scores and len(names) < len(run.documents):
+            column, found, value = tag.partition(_SEPARATOR)
+            cells = ([each.means[name] for name in names if name in each.means] for each in scores)
+            means = [fmean(cell) if cell else None for cell in cells]
+            columns[column if found else "tag"].append(Group(tag, value or tag, len(names), means))
+    for own in columns.values():
+        own.sort(key=lambda group: (group.means[0] is None, scores[0].sign * (group.means[0] or 0)))
+    return dict(columns)

@@ -1,0 +1,156 @@
+"""A run as it stands once the reviewers' labels have overruled the judge, on every side."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from statistics import fmean
+
+from sumgate.harness.records.documents import third_at
+from sumgate.harness.records.labels import Label, summary_hash
+from sumgate.harness.records.runs import Match, MeasuredPair, Pairing, Run, Side, Snapshot
+from sumgate.harness.records.scores import Item, ItemOutcome, Measurement, Result, ScoreInfo
+
+Measurements = dict[str, Measurement]
+
+
+def _decided(item: Item, label: Label | None, info: ScoreInfo) -> Item:
+    """The judge's own outcome is kept, so that a label which is taken back leaves no trace."""
+    judged = item.judged or item.outcome
+    if label is None or not item.can_be_labelled:
+        unlabelled = {"outcome": judged, "judged": None, "decided_by": "judge"}
+        return item.model_copy(update=unlabelled) if item.judged else item
+    holds, agrees = label.supported != info.prohibits, judged in ("supported", "met")
+    tested: tuple[ItemOutcome, ItemOutcome] = ("unmet", "met")
+    outcome = (tested if info.quotes_summary else ("not_stated", "supported"))[holds]
+    update = {"outcome": judged if holds == agrees else outcome, "judged": judged}
+    return item.model_copy(update=update | {"decided_by": "label"})
+
+
+def _moved(found: Measurement, items: tuple[Item, ...]) -> Measurement:
+    share = 1 / len(items)
+    gain = sum(
+        (new.holds - old.holds) * (share if old.weight is None else old.weight)
+        for old, new in zip(found.items, items, strict=True)
+    )
+    value = found.value if found.value is None else round(min(1, max(0, found.value + gain)), 9)
+    return replace(found, value=value if gain else found.value, items=items)
+
+
+class _Labelling:
+    def __init__(self, run: Run, labels: Iterable[Label], only: Collection[str] | None) -> None:
+        self._run, self._only = run, only
+        self._labels: dict[str, list[Label]] = defaultdict(list)
+        for label in labels:
+            self._labels[label.document].append(label)
+
+    def _concerns(self, document: str) -> bool:
+        return self._only is None or document in self._only
+
+    def _parts(self, score: str, found: Measurements, document: str) -> Measurements:
+        """The scores that are worked out from the same facts."""
+        facts, items, parts = self._run.documents[document].facts, found[score].items, {}
+        for name, info in self._run.scores.items():
+            if info.part_of != score or name not in found or len(facts) != len(items):
+                continue
+            values = [
+                item.holds if info.third or item.is_overruled else item.confidence or 0
+                for fact, item in zip(facts, items, strict=True)
+                if not info.third
+                or (fact.position is not None and third_at(fact.position) == info.third)
+            ]
+            parts[name] = replace(found[name], value=fmean(values)) if values else found[name]
+        return parts
+
+    def measurements(self, found: Measurements, document: str, summary: str) -> Measurements:
+        """The same mapping if nothing changes."""
+        labels = self._labels.get(document, ())
+        hashed = summary_hash(summary) if labels else ""
+        for score, each in found.items():
+            own = [
+                one for one in labels if one.score == score and summary_hash(one.summary) == hashed
+            ]
+            info = self._run.scores.get(score)
+            if not info or not (own or any(item.judged for item in each.items)):
+                continue
+            last = (
+                next((x for x in own[::-1] if x.is_about(i, summary)), None) for i in each.items
+            )
+            items = tuple(_decided(*pair, info) for pair in zip(each.items, last, strict=True))
+            if items != each.items:
+                found = found | {score: _moved(each, items)}
+                found |= self._parts(score, found, document)
+        return found
+
+    def results(self, rows: Sequence[Result]) -> tuple[Result, ...]:
+        def labelled(row: Result) -> Result:
+            found = self.measurements(row.measurements, row.document, row.summary)
+            return row if found is row.measurements else row.with_measurements(found)
+
+        return tuple(labelled(row) if self._concerns(row.document) else row for row in rows)
+
+    def _snapshot(self, snapshot: Snapshot) -> Snapshot:
+        return snapshot.model_copy(update={"results": self.results(snapshot.results)})
+
+    def pairing(self, pairing: Pairing) -> Pairing:
+        sides = {"baseline": pairing.baseline, "anchor": pairing.anchor}
+        return pairing.model_copy(update={k: v and self._snapshot(v) for k, v in sides.items()})
+
+    def match(self, match: Match) -> Match:
+        run = self._run
+        ours, theirs = (
+            {
+                (row.document, row.sample): row.summary
+                for row in rows
+                if self._concerns(row.document)
+            }
+            for rows in (
+                run.results_of(match.summarizer),
+                run.other_side(match.summarizer, match.side),
+            )
+        )
+
+        def labelled(pair: MeasuredPair) -> MeasuredPair:
+            name = pair.document
+            own = self.measurements(pair.own, name, ours[name, pair.sample])
+            other = self.measurements(pair.other, name, theirs[name, pair.other_sample])
+            is_same = own is pair.own and other is pair.other
+            return pair if is_same else pair.model_copy(update={"own": own, "other": other})
+
+        pairs = (labelled(pair) if self._concerns(pair.document) else pair for pair in match.pairs)
+        return match.model_copy(update={"pairs": tuple(pairs)})
+
+
+def with_labels(run: Run, labels: Sequence[Label], only: Collection[str] | None = None) -> Run:
+    """Its verdict is then to be worked out again. `only` names the documents to look at."""
+    if run.redacted or not any(info.is_judged for info in run.scores.values()):
+        return run
+    labelling = _Labelling(run, labels, only)
+    return run.model_copy(
+        update={
+            "results": labelling.results(run.results),
+            "pairings": {name: labelling.pairing(each) for name, each in run.pairings.items()},
+            "matches": tuple(map(labelling.match, run.matches)),
+        }
+    )
+
+
+def _all_measurements(run: Run) -> Iterator[tuple[object, Mapping[str, Measurement]]]:
+    """Each with what tells its summary from another."""
+    for name in run.summarizers:
+        sides = {each.side for each in run.matches if each.summarizer == name} or {Side()}
+        for rows in (rows for side in sides for rows in run.sides(name, side)):
+            yield from (((r.document, r.summary), r.measurements) for r in rows)
+
+
+def count_labels(run: Run) -> tuple[int, int]:
+    """How many of the run's items a label decided, and how many of those against the judge."""
+    if not any(info.is_judged for info in run.scores.values()):
+        return 0, 0
+    decided = {
+        (summary, score, item.id): item.is_overruled
+        for summary, found in _all_measurements(run)
+        for score, each in found.items()
+        for item in each.items
+        if item.judged
+    }
+    return len(decided), sum(decided.values())

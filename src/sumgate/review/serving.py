@@ -1,0 +1,102 @@
+"""The app's routes, and the server that it runs on."""
+
+import gc
+import socket
+import sys
+import threading
+import webbrowser
+from collections.abc import Callable
+from contextlib import suppress
+from urllib.parse import parse_qsl
+
+import uvicorn
+from starlette.applications import Starlette
+from starlette.concurrency import run_in_threadpool
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Route
+
+from sumgate.harness.basics.errors import InputError, SumgateError
+from sumgate.harness.basics.paths import given_path
+from sumgate.reports.page import script_source
+from sumgate.review.actions import Actions
+from sumgate.review.guard import HOST, Guard
+from sumgate.review.pages import Given, Pages
+from sumgate.review.workspace import Workspace
+
+_MOST_FORM_BYTES, _MOST_FIELDS = 20_000_000, 200
+
+
+async def _form(request: Request) -> Given:
+    body = bytearray()
+    async for chunk in request.stream():
+        body += chunk
+        if len(body) > _MOST_FORM_BYTES:
+            raise InputError(f"A form may hold {_MOST_FORM_BYTES:,} bytes. Use a file for more.")
+    try:
+        return dict(parse_qsl(body.decode(), keep_blank_values=True, max_num_fields=_MOST_FIELDS))
+    except ValueError:
+        raise InputError("The form cannot be read. Load the page again.") from None
+
+
+def build_app(workspace: Workspace) -> Starlette:
+    pages, actions = Pages(workspace), Actions(workspace)
+
+    def route(path: str, handle: Callable[[Given], Response], method: str) -> Route:
+        async def endpoint(request: Request) -> Response:
+            given: Given = request.query_params
+            try:
+                given = await _form(request) if method == "POST" else given
+                return await run_in_threadpool(handle, given)
+            except SumgateError as error:
+                return pages.render("problem", given, 400, problem=str(error))
+
+        return Route(path, endpoint, methods=[method])
+
+    shown = {
+        "/": pages.home,
+        "/verdict": pages.verdict,
+        "/verdicts": pages.verdicts,
+        "/documents": pages.documents,
+        "/document": pages.document,
+        "/runs": pages.runs,
+        "/report": pages.report,
+        "/new": pages.new_document,
+        "/review.css": pages.style,
+        "/review.js": pages.script,
+    }
+    done = {
+        "/label": actions.label,
+        "/fact": actions.fact,
+        "/new": actions.add_document,
+        "/accept": actions.accept,
+        "/compare": actions.compare,
+    }
+    routes = [route(path, handle, "GET") for path, handle in shown.items()]
+    return Starlette(routes=routes + [route(path, handle, "POST") for path, handle in done.items()])
+
+
+def serve(suite: str, from_run: str | None, port: int, no_browser: bool) -> None:
+    """Until Ctrl-C."""
+    # A large run is many objects that all stay, so searching them for cycles only takes time.
+    gc.disable()
+    workspace = Workspace(suite, given_path(from_run) if from_run else None)
+    workspace.open(None)
+    workspace.suite.labels.read()
+    gc.freeze()
+    gc.enable()
+    try:
+        listener = socket.create_server((HOST, port))
+    except (OSError, OverflowError) as error:
+        raise InputError(f"The port {port} cannot be used: {error}. Leave out --port.") from None
+    # Or each reply would wait for the browser to acknowledge its headers.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    app = Guard(build_app(workspace), listener.getsockname()[1], script_source())
+    print(f"Review at {app.address}\nCtrl-C ends it.", file=sys.__stdout__, flush=True)
+    if not no_browser and sys.__stdout__ and sys.__stdout__.isatty():
+        threading.Thread(target=webbrowser.open, args=(app.address,), daemon=True).start()
+    config = uvicorn.Config(
+        app, lifespan="off", ws="none", log_level="warning", proxy_headers=False
+    )
+    with listener, suppress(KeyboardInterrupt):
+        uvicorn.Server(config).run([listener])
