@@ -28,6 +28,7 @@ from sumgate.harness.gate.standard import with_standard_rules
 from sumgate.harness.judges.offline.judge import SECOND, NliJudge
 from sumgate.harness.metrics.base import Sample, Scorer
 from sumgate.harness.metrics.claims import ClaimComparison
+from sumgate.harness.models.local.embedder import Embedder
 from sumgate.harness.records.changes import all_item_changes
 from sumgate.harness.records.runs import (
     DocumentInfo,
@@ -40,7 +41,6 @@ from sumgate.harness.records.runs import (
 )
 from sumgate.harness.runner.scoring import measure_together
 from sumgate.harness.text.sentences import sentence_spans
-from sumgate.harness.text.substance import term_set
 
 DOCUMENTS, TRIALS = 30, 1000
 SYSTEMS = {
@@ -156,6 +156,11 @@ def labelled(data, name):
         show(f"{name}, {label}", trials)
 
 
+def figures(run):
+    found = ((check.score, check.comparison) for check in run.checks)
+    return ", ".join(f"{s} {c.drop:.3f} p {c.p:.2g}" for s, c in found if c and c.p is not None)
+
+
 def gated(folder, gate, documents, versions):
     """Accepts `base`, and gives each version's run."""
     with scratch() as here:
@@ -171,7 +176,8 @@ def gated(folder, gate, documents, versions):
             right = (run.verdict == "pass") if version in HARMLESS else (run.verdict == "fail")
             label = f"{folder.name}, {documents}, {version}"
             print(
-                f"{label}: {run.verdict}, {'right' if right else 'WRONG'}. {run.reason}", flush=True
+                f"{label}: {run.verdict}, {'right' if right else 'WRONG'} ({figures(run)})",
+                flush=True,
             )
             yield version, run
 
@@ -187,12 +193,17 @@ def harms(run, score):
 
 
 def named(found, wanted, key):
-    """Those with at least half of their terms among the words of what the report names."""
-    return sum(
-        2 * len(term_set(row[key]) & term_set(" ".join(t for d, t in found if d == row["id"])))
-        >= len(term_set(row[key]))
-        for row in wanted
-    )
+    """Those that the report names in any words: by MiniLM, with a cosine of 0.6 or more."""
+    from sentence_transformers import SentenceTransformer
+
+    model = SentenceTransformer(Embedder().model)
+
+    def is_named(row):
+        texts = [text for document, text in found if document == row["id"]]
+        vectors = model.encode([row[key], *texts], normalize_embeddings=True)
+        return bool((vectors[1:] @ vectors[0] >= 0.6).any())
+
+    return sum(map(is_named, wanted))
 
 
 def versions_in(folder):

@@ -6,6 +6,8 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from sumgate.cli import main
+from sumgate.harness.models.registry import PROVIDERS
+from support.browsers import chromium
 from support.servers import running_server, transformers_server
 
 settings.register_profile(
@@ -19,8 +21,12 @@ def _isolated(tmp_path, monkeypatch):
     """Each test works in its own folder, with its own cache and no ambient key."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(sys, "path", list(sys.path))
-    for name in ("SUMGATE_CACHE", "GITHUB_STEP_SUMMARY", "OPENAI_API_KEY", "OPENAI_BASE_URL"):
+    for name in ("SUMGATE_CACHE", "GITHUB_STEP_SUMMARY"):
         monkeypatch.delenv(name, raising=False)
+    for provider in PROVIDERS.values():
+        for name in filter(None, (*provider.key_variables, provider.address_variable)):
+            monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("AWS_EC2_METADATA_DISABLED", "true")
 
 
 @pytest.fixture
@@ -42,6 +48,12 @@ def cli(capsys):
         return SimpleNamespace(code=code, out=out, err=err)
 
     return run
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as launched:
+        yield launched
 
 
 @pytest.fixture(scope="session")

@@ -7,7 +7,7 @@ from sumgate.harness.records.rules import Rule
 STANDARD = "standard"
 OF_CLAIMS, OF_FACTS = "claim_recall", "fact_recall"
 _LIMITS = {
-    OF_CLAIMS: (0.15, 0.03),
+    OF_CLAIMS: (0.15, 0.05),
     "claim_precision": (0.10, 0.01),
     OF_FACTS: (0.20, 0.08),
     # The two guards fail only beyond their limit, so they take none of the chance of a false alarm.

@@ -24,6 +24,8 @@ class SupportQuestion(NamedTuple):
 
     A summary must then have every detail, and a source's "no" is confirmed before it is given.
     """
+    others: Sequence[str] = ()
+    """For each statement of a source's paired question, what the other summaries claim."""
     examples: Sequence[tuple[str, bool]] = ()
     """Statements about the same document, each with whether a reviewer found it supported."""
 

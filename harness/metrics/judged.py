@@ -12,10 +12,13 @@ from sumgate.harness.metrics.base import NO_SOURCE, Metric, Sample, scored
 from sumgate.harness.records.documents import THIRDS, third_at
 from sumgate.harness.records.scores import Item, Scored, ScoreInfo
 from sumgate.harness.text.claims import Claim, read_claims
+from sumgate.harness.text.claims.framing import addresses_the_reader
 from sumgate.harness.text.passages import source_passages
 from sumgate.harness.text.words import is_blank
 
 FORBIDDEN = "forbidden_facts"
+# An opening or closing remark that no sentence of the source holds this much of is chatter.
+_IN_SOURCE = 0.5
 
 
 class JudgedMetric(Metric):
@@ -134,10 +137,19 @@ def _avoided(stated: Item) -> Item:
 
 
 def claims_of(sample: Sample) -> list[Claim]:
-    claims = read_claims(sample.summary)
+    claims, source = list(read_claims(sample.summary)), sample.document.text
+
+    def is_chatter(claim: Claim) -> bool:
+        if not addresses_the_reader(claim.words):
+            return False
+        return bool(source_passages(source).index.overlap(claim.words).max(initial=0) < _IN_SOURCE)
+
+    for end in (0, -1):
+        while len(claims) > 1 and is_chatter(claims[end]):
+            del claims[end]
     if any(claim.topic for claim in claims):
-        return [claim.among(source_passages(sample.document.text).names) for claim in claims]
-    return list(claims)
+        return [claim.among(source_passages(source).names) for claim in claims]
+    return claims
 
 
 class Faithfulness(JudgedMetric):

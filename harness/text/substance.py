@@ -1,6 +1,6 @@
 """How much a statement says: nothing for small talk and vague words, more for the source's own."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 
 import regex
 
@@ -17,6 +17,16 @@ _ABOUT_THE_TALK = frozenset(
         broadly relevant related appropriate usual ongoing throughout course number range variety
         cover touch raise address respond mention talk share review explore focus participant
         party side attention opportunity nature situation issue"""
+    )
+)
+# Words in which a summary tells how things stand or who said what, and a source seldom does.
+_OF_A_SUMMARY = frozenset(
+    terms(
+        """resolve resolved unresolved resolution status outcome persist outstanding pending remain
+        open closed still yet far none nothing no not never customer client user caller agent
+        representative support patient doctor member council staff team say said tell told ask deny
+        confirm explain want claim dispute report note state suggest advise recommend offer request
+        complain acknowledge apologize apologise describe express follow decide decision"""
     )
 )
 _SMALL_TALK = regex.compile(
@@ -63,6 +73,11 @@ def weight(found: Collection[str], source: Collection[str]) -> float:
     return sum(
         1 if term in source else _OWN_WORDING for term in sorted(set(found) - _ABOUT_THE_TALK)
     )
+
+
+def telling(found: Iterable[str]) -> set[str]:
+    """The terms that a true summary would hardly use unless its source did."""
+    return set(found) - _ABOUT_THE_TALK - _OF_A_SUMMARY
 
 
 def word_runs(text: str) -> set[tuple[str, ...]]:

@@ -38,7 +38,8 @@ function filter() {
 }
 
 function reveal(id) {
-  const found = [...document.querySelectorAll("[data-document]")].filter((each) => each.dataset.document === id);
+  const idOf = (each) => new URLSearchParams(each.dataset.document).get("doc");
+  const found = [...document.querySelectorAll("[data-document]")].filter((each) => idOf(each) === id);
   for (const each of found) each.open = true;
   const first = found.find((each) => each.matches(".card")) ?? found[0];
   if (!first) form.querySelector("output").value = `${id} is not on this page. It may be in scores.csv.`;

@@ -30,6 +30,7 @@ from sumgate.harness.storage.choosing import Chosen, choose_baseline
 from sumgate.harness.storage.folders import reserved
 from sumgate.harness.storage.json_files import (
     DamagedFileError,
+    heading_of,
     read_run,
     write_baseline,
 )

@@ -102,7 +102,7 @@ def test_it_runs_inside_an_event_loop():
     assert asyncio.run(notebook_cell())[0]["scores"] == {"words": 2}
 
 
-def test_third_parties_add_kinds_and_metrics():
+def test_third_parties_add_kinds_and_metrics(monkeypatch):
     Path("theirs.py").write_text(
         "import sumgate\n"
         "class Shout(sumgate.Summarizer):\n"
@@ -120,6 +120,7 @@ def test_third_parties_add_kinds_and_metrics():
     Path("theirs-1.dist-info/entry_points.txt").write_text(
         "[sumgate.summarizers]\nshout = theirs:Shout"
     )
+    monkeypatch.syspath_prepend(Path.cwd())
     settings = {"summarizers": {"ours": {"kind": "shout", "marks": 3}}, "metrics": ["theirs:Marks"]}
     assert sumgate.run(write_suite(**settings, gate={"marks": {"min": 3}})).verdict == "pass"
 
@@ -207,7 +208,7 @@ def test_summaries_that_a_score_cannot_read_do_not_just_drop_out():
 @pytest.mark.parametrize(
     ("columns", "code", "said"),
     [
-        ({"text": "Message"}, 0, "`Ticket #`, `Must mention` went unread"),
+        ({"text": "Message"}, 0, "`Must mention` is only a variable"),
         ({"text": "Message", "facts": None}, 0, None),
         ({"text": "Message", "facts": "Must mention"}, 0, None),
         ({"Message": "text"}, 2, "{FIELD: YOUR_COLUMN}"),
@@ -217,7 +218,7 @@ def test_columns_that_might_hold_the_facts_are_not_passed_over_silently(cli, col
     Path("a.csv").write_text("Ticket #,Message,Must mention\n7,It broke. Thanks.,It broke\n")
     done = cli("run", write_suite(documents={"path": "a.csv", "columns": columns}, gate={}))
     assert done.code == code
-    assert said in done.err if said else "unread" not in done.err
+    assert said in done.err if said else "only a variable" not in done.err
 
 
 @pytest.mark.parametrize(

@@ -35,7 +35,7 @@ def test_its_items_appear_in_every_report_and_are_redacted(score, cli):
         written = {path.name: path.read_text() for path in Path("out").rglob("*.*")}
         assert (done.code, f"lost: {text}" in done.out) == (1, True)
         assert f"lost: {text}" in written["summary.md"].replace("\\", "")
-        assert all(each in written["report.html"] for each in ("1 load lost", text, "Loads"))
+        assert all(each in written["report.html"] for each in ("1 load lost", text, "New problems"))
     assert not any("grain" in text for text in [done.out, *written.values()])
 
 

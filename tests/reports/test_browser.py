@@ -1,5 +1,3 @@
-import os
-import shutil
 from pathlib import Path
 
 import pytest
@@ -7,27 +5,9 @@ import pytest
 import sumgate
 from sumgate.harness.records.documents import Document
 from sumgate.reports.outputs import write_reports
+from support.browsers import watched_page
 from support.report_runs import clustered, hostile, regressed, row, run_of, scored
 from support.samples import ExactJudge, lead
-
-QUIET = [
-    *("--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"),
-    *("--disable-background-networking", "--disable-component-update"),
-]
-
-
-@pytest.fixture(scope="module")
-def browser():
-    unavailable = pytest.fail if os.environ.get("CI") else pytest.skip
-    names = ("chromium", "chromium-browser", "google-chrome")
-    if not (path := next(filter(None, map(shutil.which, names)), None)):
-        unavailable("The browser tests need Chromium on PATH: apt-get install chromium")
-    try:
-        from playwright.sync_api import sync_playwright
-    except ImportError:
-        unavailable("The browser tests need Playwright: pip install playwright")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=QUIET)
 
 
 @pytest.fixture
@@ -37,10 +17,7 @@ def show(browser):
 
     def opened(*runs, **options):
         address = write_reports(runs, Path("out")).resolve().as_uri()
-        pages.append(page := browser.new_page(**options))
-        page.on("console", lambda message: complaints.append(message.text))
-        page.on("pageerror", lambda error: complaints.append(error.message))
-        page.on("request", lambda sent: sent.url == address or complaints.append(sent.url))
+        pages.append(page := watched_page(browser, complaints, address, **options))
         page.goto(address)
         return page
 
@@ -90,15 +67,15 @@ def test_documents_expand_by_keyboard_and_all_at_once(show):
     assert bodies.count() == 0
     page.press("#expand", "Enter")
     assert bodies.count() == 24
-    assert page.locator(".side mark").all_inner_texts() == ["It sank off Málaga."]
+    assert page.locator(".side mark.new").all_inner_texts() == ["It sank off Málaga."]
 
 
 def test_it_reads_without_javascript(show):
     page = show(regressed(), java_script_enabled=False)
 
-    page.click("#document-2 > summary")
+    page.click(".card:nth-child(2) > summary")
 
-    assert page.locator("#document-2 .side:visible").count() == 2
+    assert page.locator(".card:nth-child(2) .side:visible").count() == 2
     assert not page.is_visible("#filters")
 
 
@@ -110,7 +87,16 @@ def test_markup_stays_text(show):
         1,
         0,
     ]
-    for part in (".notice", ".reason", ".diff", ".board", ".runs", ".name", ".text", ".facts"):
+    for part in (
+        ".notice",
+        ".statistics",
+        ".diff",
+        ".board",
+        ".runs",
+        ".name",
+        ".summary",
+        ".facts",
+    ):
         text = page.locator(part).first.text_content()
         assert "<script>window.hit=1</script>" in text
         assert "{{ 7*7 }}" in text
@@ -121,7 +107,8 @@ def test_right_to_left_text_runs_right_to_left(show):
     page = show(run_of([row("x", "a", 1, summary="غادرت العبارة صباحا.")]))
 
     assert (
-        page.evaluate("getComputedStyle(document.querySelector('.side .text')).direction") == "rtl"
+        page.evaluate("getComputedStyle(document.querySelector('.side .summary')).direction")
+        == "rtl"
     )
 
 
@@ -155,3 +142,56 @@ def test_nothing_scrolls_sideways_on_a_phone(show, runs):
     page.evaluate("document.querySelectorAll('details').forEach(each => each.open = true)")
 
     assert page.evaluate("document.documentElement.scrollWidth") <= 400
+
+
+def test_filters_live_in_the_address_and_survive_back_and_reload(show):
+    page = show(regressed())
+    page.select_option("[name=flag]", "wrong")
+    page.locator("[name=words]").press_sequentially("malaga")
+    assert page.url.endswith("#words=malaga&flag=wrong")
+
+    page.reload()
+    assert (shown(page), page.input_value("[name=words]")) == (["d9"], "malaga")
+    page.click("nav >> text=Rules")
+    page.reload()
+    assert shown(page) == ["d9"]
+    page.go_back()
+    page.go_back()
+    assert (page.input_value("[name=words]"), page.input_value("[name=flag]")) == ("", "wrong")
+    page.go_back()
+    assert len(shown(page)) == 24
+
+
+def test_a_link_by_its_id_opens_a_document(show):
+    page = show(*hostile())
+    last = page.locator(".card").last
+
+    page.goto(page.url + last.locator("text=Link to this document").get_attribute("href"))
+
+    assert last.locator(".body").is_visible()
+    focused = page.evaluate("document.activeElement.parentElement.dataset.document")
+    assert focused == last.get_attribute("data-document")
+
+
+def test_the_filter_for_new_problems_hides_all_else(show):
+    page = show(regressed())
+    page.click("#expand")
+    assert page.locator(".facts .missing:visible").count() > 0
+
+    page.select_option("[name=flag]", "new")
+
+    assert set(page.locator(".facts li:visible > .badge").all_inner_texts()) == {
+        "lost",
+        "newly unsupported",
+    }
+
+
+def test_a_phone_keeps_the_names_beside_the_costs(show):
+    page = show(*nightly(), viewport={"width": 400, "height": 800})
+    board = page.locator(".scroll:has(.board)").first
+
+    board.evaluate("frame => frame.scrollLeft = frame.scrollWidth")
+
+    boxes = [board.locator("tbody tr").first.locator(c).last.bounding_box() for c in ("th", "td")]
+    assert all(box["x"] >= 0 and box["x"] + box["width"] <= 400 for box in boxes)
+    assert page.locator(".lineup[open] .side").count() == 12

@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import re
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -93,7 +94,7 @@ def test_a_job_summary_that_cannot_be_written_is_only_mentioned(monkeypatch, cap
 def test_several_runs_in_any_order_report_the_latest_under_the_trends():
     runs = [scored({"x": [0.25]}, day=5), scored({"x": [0.75]}, day=1)]
 
-    page = write_reports(runs, OUT).read_text("utf-8")
+    page = sumgate.report(runs, out=OUT).read_text("utf-8")
 
     assert page.index('id="trends"') < page.index('id="verdict"')
     assert json.loads((OUT / "run.json").read_text())["results"][0]["scores"] == {"quality": 0.25}
@@ -199,7 +200,11 @@ def test_markup_stays_text_in_markdown():
     inline = [child for token in tokens for child in token.children or []]
 
     assert {child.type for child in inline} == {"text", "strong_open", "strong_close"}
-    assert not any(token.type == "html_block" or token.tag == "h1" for token in tokens)
+    blocks = [token.content for token in tokens if token.type == "html_block"]
+    assert all(
+        re.fullmatch(r"<details><summary>[\w ]+</summary>\n|</details>\n", b) for b in blocks
+    )
+    assert not any(token.tag == "h1" for token in tokens)
     assert any("{{ 7*7 }}{% x %} ]]> &amp; \"'| [a](b) **b** `c`" in c.content for c in inline)
 
 

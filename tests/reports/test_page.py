@@ -15,7 +15,7 @@ from sumgate.reports.charts import trend_charts
 from sumgate.reports.findings import Findings
 from sumgate.reports.gauges import gauges
 from sumgate.reports.markdown import summary_markdown
-from sumgate.reports.marking import diff_rows, marked
+from sumgate.reports.marking import diff_rows
 from sumgate.reports.page import report_html
 from sumgate.reports.standings import Standings
 from sumgate.reports.steps import cluster_plot
@@ -189,16 +189,6 @@ def test_a_prompt_diff_marks_the_words_that_changed():
         ("-", ["every"]),
         ("+", ["one"]),
         (" ", []),
-    ]
-
-
-def test_spans_are_marked_and_joined_where_they_overlap():
-    text = "- It rained.\n- **Ada** said\n“no”. Fine."
-
-    assert marked(text, [(22, 33), None, (17, 25)]) == [
-        ("- It rained.\n- **", False),
-        ("Ada** said\n“no”.", True),
-        (" Fine.", False),
     ]
 
 

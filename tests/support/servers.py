@@ -29,6 +29,7 @@ class _Handler(Handler):
         body, stream = self.rfile.read(int(self.headers["Content-Length"])), self.rfile
         request = json.loads(body)
         self.server.seen.append(request)
+        self.server.seen_paths.append(self.path)
         self.server.seen_headers.append({k.lower(): v for k, v in self.headers.items()})
         reply = self.server.script and self.server.script(request)
         if reply is None:
@@ -52,13 +53,16 @@ class _Server(FaultServer):
     def __init__(self, options, script, faults):
         super().__init__(options)
         self.RequestHandlerClass = _Handler
-        self.script, self.seen, self.seen_headers = script, [], []
+        self.script, self.seen, self.seen_headers, self.seen_paths = script, [], [], []
         if faults:
             self.pick_fault = lambda *_: faults(self.requests)
 
+    @property
+    def url(self):
+        return f"http://127.0.0.1:{self.server_port}"
+
     def model(self, name="lead-2", **settings):
-        base_url = f"http://127.0.0.1:{self.server_port}/v1"
-        return {"name": f"openai:{name}", "base_url": base_url, **settings}
+        return {"name": f"openai:{name}", "base_url": f"{self.url}/v1", **settings}
 
 
 @contextmanager

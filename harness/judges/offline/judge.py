@@ -14,7 +14,7 @@ from sumgate.harness.execution.runtime import Runtime, runtime_of
 from sumgate.harness.judges.base import Judge, SupportQuestion, not_stated
 from sumgate.harness.judges.offline.checkers import Pair
 from sumgate.harness.judges.offline.entailment import entailments
-from sumgate.harness.judges.offline.evidence import find_evidence
+from sumgate.harness.judges.offline.evidence import Evidence, find_evidence
 from sumgate.harness.judges.offline.inquiry import Ask, Inquiry
 from sumgate.harness.judges.offline.paired import Accusation, Echo
 from sumgate.harness.judges.offline.weights import (
@@ -27,6 +27,7 @@ from sumgate.harness.models.local.embedder import Embedder
 from sumgate.harness.models.local.encoders import cannot_read
 from sumgate.harness.records.scores import ENGLISH_ONLY, Item, ItemOutcome
 from sumgate.harness.text.languages import language_of
+from sumgate.harness.text.passages import Passages, summary_passages
 from sumgate.harness.text.typography import without_accents
 
 FIRST = "MoritzLaurer/deberta-v3-large-zeroshot-v2.0"
@@ -122,12 +123,27 @@ class NliJudge(Judge):
         weights = FOR_CLAIMS if question.strict else FOR_FACTS
         if self.model or "other" in map(language_of, texts):
             models, weights = (self.model or MULTILINGUAL,), UNFITTED
+        found = self._evidence(passages, statements, texts, runtime)
+        if not question.paired:
+            return [Inquiry(evidence, models, weights) for evidence in found]
+        if not question.strict:
+            return [Echo(evidence, models, weights, passages) for evidence in found]
+        inquiries: list[Inquiry] = []
+        for at, evidence in enumerate(found):
+            others = summary_passages(question.others[at] if question.others else "")
+            rivals = (
+                self._evidence(others, [statements[at]], texts, runtime) if others.sentences else []
+            )
+            inquiries.append(
+                Accusation(evidence, models, weights, passages, others, next(iter(rivals), None))
+            )
+        return inquiries
+
+    def _evidence(
+        self, passages: Passages, statements: Sequence[str], texts: Sequence[str], runtime: Runtime
+    ) -> list[Evidence]:
         similarities = np.zeros((len(statements), len(passages.sentences)))
         if not self.embedder.cannot_read(*texts):
             vectors = self.embedder.embed([*statements, *passages.index.sentences], runtime)
             similarities = np.round(vectors[: len(statements)] @ vectors[len(statements) :].T, 4)
-        found = (find_evidence(passages, *e) for e in zip(statements, similarities, strict=True))
-        if question.paired:
-            kind = Accusation if question.strict else Echo
-            return [kind(evidence, models, weights, passages) for evidence in found]
-        return [Inquiry(evidence, models, weights) for evidence in found]
+        return [find_evidence(passages, *e) for e in zip(statements, similarities, strict=True)]

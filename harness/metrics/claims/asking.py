@@ -10,10 +10,15 @@ from sumgate.harness.records.scores import Item
 
 def _question(pool: Pool, side: Side | None, claims: list[Weighed]) -> SupportQuestion:
     """Of one summary or, with none, of the source."""
-    statements = list(dict.fromkeys(each.claim.text for each in claims))
+    distinct = {each.claim.text: each for each in claims}
     examples = pool.sample.examples_for("claim_recall" if side else "claim_precision")
-    text = side.summary if side else pool.source
-    return SupportQuestion(text, statements, strict=not side, paired=True, examples=examples)
+    if side:
+        return SupportQuestion(side.summary, [*distinct], paired=True, examples=examples)
+    others = [
+        "\n".join(f"- {theirs.claim.text}" for other in each.echoes for theirs in other.claims)
+        for each in distinct.values()
+    ]
+    return SupportQuestion(pool.source, [*distinct], True, True, others, examples)
 
 
 async def _ask(

@@ -11,6 +11,8 @@ from sumgate.harness.models.providers.sdk import NO_KEY, SdkWire
 
 # The API needs a limit. With none, pydantic-ai takes the model's highest and streams the reply.
 _USUAL_REPLY_LIMIT = 8192
+# Later versions take no temperature, and a gate is steadier at 0.
+_VERSION = "2023-06-01"
 
 
 class AnthropicWire(SdkWire):
@@ -29,11 +31,15 @@ class AnthropicWire(SdkWire):
         from pydantic_ai.providers.anthropic import AnthropicProvider
 
         ambient = os.environ.get("ANTHROPIC_CUSTOM_HEADERS", "") if self.settings.base_url else ""
-        withheld = [*header_names(ambient), *([] if credentials.key else ["x-api-key"])]
+        withheld = [
+            *header_names(ambient),
+            *([] if credentials.key else ["x-api-key", "authorization"]),
+        ]
         client = AsyncAnthropic(
             api_key=credentials.key or NO_KEY,
             base_url=self.root.removesuffix("/v1"),
             max_retries=0,
+            default_headers={"anthropic-version": _VERSION},
             http_client=self.http_client(credentials, runtime, withheld),
         )
         provider = AnthropicProvider(anthropic_client=client)

@@ -57,13 +57,14 @@ _WRONG_KEY = re.compile(r"(?i)API key (?:not valid|expired)|(?:invalid|incorrect
 _LIMIT_TOO_LARGE = re.compile(
     r"max_(?:completion_)?tokens\b.{0,40}(?:is too large|greater than|less than or equal|> \d)"
     r"|valid range of max_|in the (?:completion|output)\)|requested \d+ output tokens"
+    r"|maxOutputTokens value of|maximum tokens you requested exceeds"
 )
 _WROTE_TO_THE_LIMIT = re.compile(r"model output limit was reached|max completion tokens reached")
 # Where servers repeat the prompt, or what the model made of it.
 _ECHOES = ("input", "flagged_input", "failed_generation")
 _NO_MODEL = re.compile(
     r"model_not_found|(?:invalid|unknown) model|model\b.{0,120}(?:not found|does not exist)"
-    r"|server is pinned to",
+    r"|server is pinned to|model identifier is invalid",
     re.IGNORECASE,
 )
 

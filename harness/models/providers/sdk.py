@@ -73,7 +73,7 @@ class SdkWire(Wire):
                 return _failure(error, [each["content"] for each in messages], credentials.secrets)
             return _answer(response, time.monotonic() - started)
 
-        # It leaves out what a model does not take, such as a temperature, and warns at each call.
+        # It warns of a setting that a model does not take, which must never become an error.
         warnings.filterwarnings("once", module="pydantic_ai")
         return post
 
@@ -114,10 +114,14 @@ def _failure(error: Exception, texts: list[str], secrets: list[str]) -> NoAnswer
         if isinstance(body, dict) and "Error" in body:  # boto3 puts the headers beside it
             body = {"message": body["Error"].get("Message"), "code": body["Error"].get("Code")}
         found = rejection(error.status_code, error.headers or {}, body, texts, secrets)
-        is_spent = (
-            isinstance(error, exceptions.ModelQuotaExceededError) and error.status_code != 400
+        return (
+            found._replace(kind="quota")
+            if isinstance(error, exceptions.ModelQuotaExceededError)
+            else found
         )
-        return found._replace(kind="quota") if is_spent else found
+    status = getattr(error.__cause__, "status_code", None) or getattr(error.__cause__, "code", None)
+    if isinstance(status, int) and 300 <= status < 400:
+        return Rejection("moved", f"HTTP {status}", "", None)
     if isinstance(error, exceptions.ModelConnectionError):
         return NoAnswer(f"the connection failed: {said}", connected=error.phase != "connect")
     if isinstance(error, exceptions.ContentFilterError):

@@ -50,6 +50,16 @@ _SIGN_OFF = regex.compile(
        | (?:note:\ )?(?:this|the)\ summary\ (?:is|was|covers|only|includes) )""",
     regex.VERBOSE | regex.IGNORECASE,
 )
+_TO_THE_READER = regex.compile(
+    r"""\b(?:i|me|my|please|here|let's|hope\w*|enjoy|below|above
+           |(?:if|should|do|would)\ you|you(?:'d)?\ (?:want|need|like|prefer))\b | [?!]\W*$""",
+    regex.VERBOSE | regex.IGNORECASE,
+)
+
+
+def addresses_the_reader(sentence: str) -> bool:
+    """It may be chatter of a kind that no list has. Only its source can tell."""
+    return not any(map(str.isdigit, sentence)) and _TO_THE_READER.search(sentence) is not None
 
 
 def without_citations(text: str) -> str:

@@ -23,7 +23,7 @@ class ExactMatch(Judge):
         pass
 
     async def check(self, batch, context):
-        return [[judged(s, s in text) for s in statements] for text, statements, _ in batch]
+        return [[judged(s, s in text) for s in statements] for text, statements, *_ in batch]
 
 
 def drop_the_middle(text):

@@ -31,7 +31,7 @@ def test_a_change_shows_across_a_run_that_lacked_the_summarizer_or_score():
 
     events = trends([run("a", "v1"), scored({"y": [1]}, scores={}), run("b", "v2")]).events[2]
 
-    assert ("model", "model.name a → b", "x", ()) in events
+    assert ("model", "model.name a → b", "x", ()) in [event[:4] for event in events]
     assert [event.scores for event in events if event.kind == "evaluation"] == [("quality",)]
 
 

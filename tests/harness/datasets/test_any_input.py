@@ -43,7 +43,7 @@ def check_readers(path):
         documents += DocumentFiles(path=path).load(path.parent)
         assert all(document.id and document.text for document in documents)
     with suppress(InputError):
-        documents += [document for document, _ in read_summarized(path)]
+        documents += [row.document for row in read_summarized(path)]
     with suppress(InputError):
         assert "\\u0000" not in json.dumps(read_recorded(path)).replace("\\\\", "")
     for document in documents:

@@ -42,7 +42,10 @@ SAME_DOCUMENTS = {
 def test_every_saving_gives_the_same_documents(load, name):
     documents = load(name, SAME_DOCUMENTS[name])
 
-    assert [d.model_dump(exclude_defaults=True) for d in documents] == [FIRST, SECOND]
+    assert [d.model_dump(exclude_defaults=True, exclude={"variables"}) for d in documents] == [
+        FIRST,
+        SECOND,
+    ]
 
 
 @pytest.mark.parametrize(

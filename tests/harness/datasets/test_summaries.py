@@ -57,15 +57,15 @@ def test_bad_recorded_summaries_are_refused(save, content, message):
 
 def test_rows_to_score_need_only_a_summary(save):
     assert read_summarized(save("a.csv", "summary,highlights\nRain.,Wet.\n,Dry.\n")) == [
-        (Document(id="1", text="", reference=("Wet.",)), "Rain."),
-        (Document(id="2", text="", reference=("Dry.",)), ""),
+        (Document(id="1", text="", reference=("Wet.",)), "Rain.", {}),
+        (Document(id="2", text="", reference=("Dry.",)), "", {}),
     ]
 
 
 def test_rows_to_score_share_an_id_only_when_told_apart():
     rows = [{"id": "a", "summary": "x", "system": name} for name in ("old", "new", "old")]
 
-    assert [document.id for document, _ in summarized_from(rows[:2])] == ["a", "a"]
+    assert [row.document.id for row in summarized_from(rows[:2])] == ["a", "a"]
     with pytest.raises(InputError, match="row 3: duplicate id 'a', first used at row 1"):
         summarized_from(rows)
 
@@ -73,7 +73,7 @@ def test_rows_to_score_share_an_id_only_when_told_apart():
 def test_rows_in_memory_may_come_from_a_data_frame():
     row = {"id": np.int64(7), "summary": "x", "title": float("nan"), "facts": np.array(["a"])}
 
-    assert summarized_from([row]) == [(Document(id="7", text="", facts=(Fact(text="a"),)), "x")]
+    assert summarized_from([row]) == [(Document(id="7", text="", facts=(Fact(text="a"),)), "x", {})]
 
 
 @pytest.mark.parametrize("rows", [[], ["a summary"], [{}], [{"summary": "x"}, {"text": "y"}]])

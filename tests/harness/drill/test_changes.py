@@ -30,8 +30,8 @@ def results(summaries):
     ]
 
 
-def test_there_are_ten_damages_and_two_harmless_changes():
-    assert [change.harmless for change in CHANGES] == [False] * 10 + [True] * 2
+def test_there_are_eleven_damages_and_five_harmless_changes():
+    assert [change.harmless for change in CHANGES] == [False] * 11 + [True] * 5
 
 
 def test_a_third_of_the_sentences_go_and_the_rest_keep_their_order():
@@ -132,5 +132,5 @@ def test_any_summary_changes_the_same_way_twice_and_harmlessly_keeps_its_words(s
     for change in CHANGES:
         changed = apply(change, results([summary]), {"d": TEXT})
         assert changed == apply(change, results([summary]), {"d": TEXT})
-        if changed and change.harmless:
+        if changed and change.harmless and not change.is_layout:
             assert plain(changed[0].summary) == plain(summary)

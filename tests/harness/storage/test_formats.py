@@ -60,7 +60,7 @@ def test_format_1_runs_give_their_old_verdicts(suffix, cli):
     assert "1 required fact is newly lost" in cli("compare", good, bad).out
     page = sumgate.report([good, bad], out="out").read_text()
     assert "Latest run: Fail" in page
-    assert (">It sank  in **1987**.</mark>" in page) == (suffix == ".json")
+    assert ('<mark class="new">It sank  in </mark><strong>' in page) == (suffix == ".json")
 
 
 def test_only_accept_rewrites_a_format_1_baseline():

@@ -185,3 +185,11 @@ def test_no_layout_hides_a_sentence(sentences, layout, gap):
 )
 def test_data_cannot_multiply_into_claims(summary):
     assert len(texts(summary)) <= 1
+
+
+def test_a_bare_line_between_two_lists_is_a_heading():
+    summary = "Findings\n- Her knee is swollen.\nPlan\n- She will rest for a week."
+
+    found = [(claim.heading, claim.span.of(summary)) for claim in read_claims(summary)]
+
+    assert found == [("Findings", "Her knee is swollen."), ("Plan", "She will rest for a week.")]

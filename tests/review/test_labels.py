@@ -1,0 +1,131 @@
+import csv
+import subprocess
+from pathlib import Path
+
+import pytest
+
+import sumgate
+from support.samples import write_rows
+from support.threads import CLAIMS, PARAPHRASE, between_tags, listed, meetings, suite_file, suite_of
+
+REWORDED = listed([*CLAIMS, PARAPHRASE])
+
+
+def label(document, score, summary, statement, supported):
+    return locals()
+
+
+def test_a_label_overrules_the_judge_on_both_sides_until_it_is_taken_back():
+    rows = [row | {"facts": CLAIMS} for row in meetings(2)]
+    before, after = listed(CLAIMS[:2]), listed(CLAIMS[:3])
+    settings = {"gate": {"fact_recall": {"max_drop": 0.5}}}
+    write_rows(
+        "suite.labels.jsonl",
+        [
+            label("m0", "fact_recall", before, CLAIMS[3], True),
+            label("m0", "fact_recall", after, CLAIMS[0].lower(), False),
+            label("m1", "fact_recall", "Another summary.", CLAIMS[0], False),
+        ],
+    )
+    sumgate.accept(suite_of(before, rows, **settings))
+
+    def scores(name):
+        run = sumgate.run(suite_of(after, rows, **settings))
+        return [row.scores[name] for row in (*run.pairings["ours"].baseline.results, *run.results)]
+
+    assert scores("fact_recall") == scores("fact_support") == [3 / 4, 2 / 4, 2 / 4, 3 / 4]
+    assert scores("fact_recall_beginning") == [1, 1, 0, 1]
+    Path("suite.labels.jsonl").unlink()
+    assert scores("fact_recall") == scores("fact_support") == [2 / 4, 2 / 4, 3 / 4, 3 / 4]
+
+
+def test_a_chat_judge_is_shown_the_labels_of_the_same_document(red, judge):
+    write_rows(
+        "team.labels.jsonl",
+        [label("m0", "claim_precision", "Ann will daub it.", "Ann will daub it.", True)],
+    )
+    judge.seen.clear()
+
+    sumgate.run(red)
+
+    shown = {
+        between_tags("text", r)[:18]
+        for r in judge.seen
+        if "daub" in (between_tags("examples", r) or "")
+    }
+    assert shown == {"This is meeting 0."}
+
+
+def test_labels_that_a_change_adds_are_shown_first(red, cli):
+    write_rows(
+        "team.labels.jsonl", rows := [label("m0", "claim_precision", REWORDED, PARAPHRASE, True)]
+    )
+    for command in (
+        "init -q",
+        "add .",
+        "-c user.name=Test -c user.email=t@example.com commit -qm Base",
+    ):
+        subprocess.run(["git", *command.split()], check=True)
+    write_rows("team.labels.jsonl", [*rows, rows[0] | {"document": "m1"}])
+
+    done = cli("run", red, "--baseline-ref", "HEAD")
+
+    assert done.out.startswith(
+        "Note: This change adds 1 label to team.labels.jsonl: claim_precision of m1."
+    )
+    assert "Labels decided 2 items" in Path(".sumgate/team/report.html").read_text()
+
+
+def test_calibrate_holds_the_judge_to_a_suites_labels(red, cli):
+    rows = [label(f"m{n}", "claim_precision", REWORDED, PARAPHRASE, n < 1) for n in range(3)]
+    rows += [
+        label("m0", "claim_precision", REWORDED, CLAIMS[0], True),
+        rows[0] | {"document": "gone"},
+    ]
+    write_rows("team.labels.jsonl", rows)
+
+    done = cli("calibrate", red)
+
+    # It finds one of two true claims, and both false ones.
+    for said in (
+        "agrees with 3 of 4",
+        "balanced_accuracy  0.750",
+        "1 more label could not",
+        "understate",
+    ):
+        assert said in done.out
+
+
+def test_a_filled_in_sheet_becomes_labels_that_do_not_quote_the_source(cli):
+    suite = Path("team.suite.py")
+    suite.write_text(
+        "import sumgate\nfrom support.threads import suite_of, meetings\n"
+        "settings = suite_of('Nothing.', meetings(1), gate={}, metrics=['fact_recall'])\n"
+        "suite = sumgate.Suite(**settings)"
+    )
+    run = sumgate.run(suite)
+    with (run.folder / "review.csv").open(encoding="utf-8-sig", newline="") as file:
+        header, *rows = csv.reader(file)
+    with Path("filled.csv").open("w", newline="") as file:
+        csv.writer(file, delimiter=";").writerows([header, [*rows[0][:3], "Yes"], *rows[1:]])
+
+    assert "Added 1 label" in cli("review", suite, "--import", "filled.csv").out
+
+    assert rows[0][2] not in Path("team.labels.jsonl").read_text()
+    assert sumgate.run(suite).results[0].scores["fact_recall"] == pytest.approx(1 / len(rows))
+
+
+@pytest.mark.parametrize(
+    ("line", "said"),
+    [
+        ("<<<<<<< HEAD", "merge conflict"),
+        ('{"document": "m0"}', "`score`: field required"),
+        ("{", "Invalid JSON"),
+    ],
+)
+def test_a_damaged_file_of_labels_stops_the_run_before_any_call(judge, cli, line, said):
+    Path("team.labels.jsonl").write_text(f"\n{line}\n")
+
+    done = cli("accept", suite_file(REWORDED, judge.model()))
+
+    assert (done.code, "team.labels.jsonl, line 2" in done.err, said in done.err) == (2, True, True)

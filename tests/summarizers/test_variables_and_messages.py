@@ -1,0 +1,113 @@
+import json
+from pathlib import Path
+
+import pytest
+import yaml
+
+import sumgate
+from support.samples import documents, write_rows
+
+CHAT = [
+    {"role": "system", "content": "The tier is {{ customer_tier }}."},
+    {"role": "user", "content": "An example."},
+    {"role": "assistant", "content": "Its summary."},
+    {"role": "user", "content": "{{ text }}"},
+]
+
+
+@pytest.fixture
+def suite(serve):
+    def make(tier=lambda n: "gold", note="", **options):
+        rows = [
+            row | {"Customer Tier": tier(n), "note": note} for n, row in enumerate(documents(10))
+        ]
+        ours = {"kind": "stuff", "model": make.server.model()} | options
+        settings = {"documents": write_rows("rows.jsonl", rows), "summarizers": {"ours": ours}}
+        return settings | {"gate": {"rouge1": {"max_drop": 0.5}}}
+
+    make.server = serve(script=lambda _: "A ship carried timber.")
+    return make
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{"messages": CHAT}, {"messages": "chat.yaml"}, {"prompt": "chat.json"}, {"prompt": "chat.j2"}],
+)
+def test_messages_are_sent_as_messages_and_values_stay_text(suite, options):
+    Path("chat.yaml").write_text(yaml.safe_dump({"messages": CHAT}))
+    Path("chat.json").write_text(json.dumps(CHAT, indent="\t"))
+    Path("chat.j2").write_text(yaml.safe_dump(CHAT))
+
+    sumgate.accept(suite(lambda _: '{{ 7*7 }}"}]', **options))
+
+    system, *examples, last = suite.server.seen[0]["messages"]
+    assert (system["content"], examples) == ('The tier is {{ 7*7 }}"}].', CHAT[1:3])
+    assert last["content"] in [row["text"] for row in documents(10)]
+
+
+def test_only_a_change_to_a_used_variable_changes_a_document(suite):
+    sumgate.accept(suite(prompt="{{ text }}"))
+    assert sumgate.run(suite(lambda _: "iron", messages=CHAT)).pairings["ours"].changed == ()
+
+    path = sumgate.accept(suite(messages=CHAT))
+    run = sumgate.run(suite(lambda n: "iron" if n == 3 else "gold", note="new", messages=CHAT))
+
+    assert run.pairings["ours"].changed == ("d3",)
+    assert "gold" not in path.read_text()
+
+
+def test_a_pinned_model_is_asked_again_for_another_value(suite):
+    pinned = {"messages": CHAT, "model": suite.server.model(pinned=True)}
+    for tier, note, requests in (("gold", "", 10), ("gold", "new", 10), ("iron", "", 20)):
+        sumgate.run(suite(lambda _, tier=tier: tier, note, **pinned) | {"gate": {}})
+        assert len(suite.server.seen) == requests
+
+
+def test_the_report_has_a_diff_of_the_messages(suite):
+    sumgate.accept(suite(messages=CHAT))
+    edited = [CHAT[0], CHAT[1], CHAT[2] | {"content": "Its short summary."}, CHAT[3]]
+
+    run = sumgate.run(suite(messages=edited))
+
+    assert (
+        "  [assistant]\n- Its summary.\n+ Its short summary."
+        in (run.folder / "summary.md").read_text()
+    )
+
+
+def test_an_object_is_text_and_can_be_reached_into(suite):
+    sumgate.accept(
+        suite(lambda _: {"title": "gold"}, prompt="{{ customer_tier.title }} {{ text }}")
+    )
+
+    assert suite.server.seen[0]["messages"][0]["content"].startswith("gold Ship")
+
+
+def test_python_gets_every_column_as_text():
+    Path("a.csv").write_text("id,text,Zip,vip\na,It rained.,00701,\n")
+
+    def ours(document):
+        return json.dumps(document.variables)
+
+    run = sumgate.run({"documents": "a.csv", "summarizers": {"ours": ours}})
+
+    assert json.loads(run.results[0].summary) == {"Zip": "00701", "vip": ""}
+
+
+@pytest.mark.parametrize(
+    ("options", "said"),
+    [
+        ({"prompt": "{{ text }} {{ teir }}"}, "undefined variable `teir`.*Customer Tier"),
+        ({"messages": CHAT, "system": "Hi."}, "takes the place of"),
+        ({"messages": CHAT[:3]}, "never uses"),
+        ({"messages": [{"role": "boss", "content": "{{ text }}"}]}, "role of message 1"),
+        ({"prompt": CHAT}, "Put messages under `messages`"),
+        ({"prompt": "broken.json"}, "neither JSON nor YAML"),
+    ],
+)
+def test_a_wrong_prompt_is_refused_before_any_call(suite, options, said):
+    Path("broken.json").write_text('[{"role": "user", "content": "{{ text }}"')
+
+    with pytest.raises(sumgate.SumgateError, match=said):
+        sumgate.accept(suite(**options))
+    assert suite.server.seen == []
