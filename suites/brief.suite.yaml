@@ -13,9 +13,8 @@ summarizers:
 metrics: [compression, tokens, latency, entity_precision]
 
 gate:
+  standard: true
   fact_recall: {min: 0.4, max_drop: 0.10}
-  fact_support: {max_drop: 0.08}
-  faithfulness: {max_drop: 0.10}
   entity_recall: {max_drop: 0.10}
   number_precision: {min: 0.9}  # too few summaries have numbers for a comparison
   repetition: {max_drop: 0.05}

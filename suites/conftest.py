@@ -1,2 +1,2 @@
-# Studies are slow. Name one to run it: `sumgate run suites/studies/NAME.suite.yaml`.
-collect_ignore = ["studies"]
+# Studies are slow, and the examples fail on purpose or need a key. Name one to `sumgate run` it.
+collect_ignore = ["studies", "examples"]

@@ -86,11 +86,13 @@ def test_a_plain_install_runs_the_starter_from_a_wheel_and_from_git(source, whee
         run(environment / "bin/sumgate", "init", folder, "--github", HF_ENDPOINT=hub.url)
         assert "3 passed" in run(environment / "bin/pytest", folder, HF_ENDPOINT=hub.url)
     assert "vcs_info" in next(environment.rglob("sumgate-*/direct_url.json")).read_text()
-    assert (list(environment.glob("lib/*/site-packages/torch")), hub.asked) == ([], [])
+    assert hub.asked == []
+    installed = {path.name for path in environment.glob("lib/*/site-packages/*")}
+    assert not installed & {"torch", "pydantic_ai", "anthropic", "google", "boto3", "starlette"}
 
 
 @pytest.mark.models
-def test_with_the_extra_local_the_starter_gates_facts_and_then_needs_no_hub(wheel, hub):
+def test_with_the_extra_local_the_starter_has_the_standard_gate_and_then_needs_no_hub(wheel, hub):
     venv.create(environment := Path("env").resolve(), symlinks=True)
     install(environment, "--no-deps", wheel)
     # Installing torch again would take minutes, so the extra's packages are borrowed.
@@ -100,10 +102,11 @@ def test_with_the_extra_local_the_starter_gates_facts_and_then_needs_no_hub(whee
     assert str(packages) in run(python, "-c", "import sumgate; print(sumgate.__file__)")
     run(environment / "bin/sumgate", "init")
 
-    # Facts that the cache has no verdict on make the judge load its three models.
-    documents = Path("suites/documents.jsonl")
-    documents.write_text(documents.read_text().replace('"facts": ["', '"facts": ["Oddly, ', 6))
+    # Other summaries than the baseline's make the judge load its models.
+    suite = Path("suites/summary.suite.yaml")
+    assert suite.read_text().endswith("gate: standard\n")
+    suite.write_text(suite.read_text().replace("max_words: 80", "max_words: 82"))
     output = run(python, "-m", "pytest", "suites", HF_ENDPOINT=hub.url)
-    assert "4 passed" in output
-    assert output.count("Loading ") == 3
+    assert "5 passed" in output
+    assert "Loading " in output
     assert hub.asked == []

@@ -1,31 +1,72 @@
-"""The bundled suite, as a newcomer meets it."""
+"""The bundled suites, as a newcomer meets them."""
 
+import json
 import shutil
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
 
-from support.samples import ROOT
+import sumgate
+from support.samples import ROOT, write_rows
+from support.threads import CLAIMS, INVENTION, between_tags, literal_judge, meetings
 
 LITTER = shutil.ignore_patterns("__pycache__", "*.egg-info")
 
 
-@pytest.mark.models
-def test_a_prompt_that_asks_only_for_the_subject_fails_and_names_lost_facts():
+@pytest.fixture(autouse=True)
+def _bundled():
     for folder in ("suites", "fixtures"):
         shutil.copytree(ROOT / folder, folder, ignore=LITTER)
-    Path("suites/prompts/brief.j2").write_text(
-        "{{ text }}\n\nName only the subject of the text above, in five words."
-    )
-    command = [sys.executable, "-m", "pytest", "suites/brief.suite.yaml"]
-    done = subprocess.run(command, capture_output=True, text=True)
-    assert done.returncode == 1
-    assert "FAIL brief::fact_recall" in done.stdout
-    lost = [
-        line.strip().removeprefix("lost: ") for line in done.stdout.splitlines() if "lost: " in line
+
+
+@pytest.mark.models
+def test_the_bundled_threads_fail_with_one_command(cli):
+    done = cli("run", "suites/examples/threads.suite.yaml")
+
+    assert done.code == 1
+    assert "Deadlines are gone from 22 of 22 summaries." in done.out
+    assert "lost in part: Tobias will refund the duplicate $1,240 charge by March 6." in done.out
+
+
+def as_json(summary, *actions):
+    return json.dumps({"summary": summary, "actions": list(actions)})
+
+
+@pytest.mark.parametrize(
+    ("change", "failing"),
+    [
+        (lambda said, due: as_json(said, due), []),
+        (lambda said, due: json.dumps({"summary": said, "next_steps": [due]}), ["json_schema"]),
+        (lambda said, due: as_json(said, f"Sadly, {due}"), ["tone"]),
+        (lambda said, due: as_json(said), ["claim_recall", "tone"]),
+        (lambda said, due: as_json(f"{said} {INVENTION}", due), ["claim_precision"]),
+    ],
+)
+def test_each_check_of_the_support_example_fails_on_a_bad_change(serve, change, failing):
+    def chat(request):
+        if between_tags("statements", request):
+            return literal_judge(request)
+        if summary := between_tags("summary", request):
+            met = {1: "Sadly" not in summary, 2: " by " in summary}
+            rows = [{"id": n, "quote": "", "reason": "", "met": m} for n, m in met.items()]
+            return json.dumps({"verdicts": rows})
+        assert "enterprise" in request["messages"][0]["content"]
+        return writes(" ".join(CLAIMS[:3]).replace(" by ", " on "), CLAIMS[3])
+
+    path, writes = Path("suites/examples/support.suite.yaml"), as_json
+    assert len(path.read_text().splitlines()) <= 25
+    rows = [
+        row | {"text": f"{row['text']} {row['text'].replace(' by ', ' on ')}"} for row in meetings()
     ]
-    facts = Path("fixtures/passages.jsonl").read_text()
-    assert len({line for line in lost if line.partition(" [")[0] in facts}) >= 6
-    assert "Traceback" not in done.stdout
+    write_rows("fixtures/threads/documents.jsonl", [row | {"tier": "enterprise"} for row in rows])
+    path.write_text(
+        path.read_text().replace('"openai:gpt-4o-mini"', json.dumps(serve(script=chat).model()))
+    )
+    sumgate.accept(path)
+
+    writes = change
+    run = sumgate.run(path)
+
+    found = [check.name for check in run.checks if check.outcome == "fail"]
+    assert set(found) >= set(failing)
+    assert bool(found) == bool(failing)
