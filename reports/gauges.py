@@ -40,11 +40,10 @@ def _change(run: Run, check: Check, rule: Rule, found: Comparison, caption: str)
     reach = max(1.8 * abs(limit), *(1.1 * abs(value) for value in (change, *ends))) or 1
     axis = Axis(-reach, reach)
     interval = f", 90% interval {signed(ends[0])} to {signed(ends[1])}" if ends else ""
-    lines = {"limit": limit, "tolerance": change_of(run, check, rule.tolerated_drop)}
+    tolerance = rule.tolerated_drop if found.tolerance is None else found.tolerance
+    lines = {"limit": limit, "tolerance": change_of(run, check, tolerance)}
     is_beyond = found.drop > (rule.max_drop or 0) + ROUNDING
-    is_real = (
-        found.drop > rule.tolerated_drop + ROUNDING and (found.p or 1) <= CHANCE_FOR_MEANS_AND_NULLS
-    )
+    is_real = found.drop > tolerance + ROUNDING and (found.p or 1) <= CHANCE_FOR_MEANS_AND_NULLS
     crossed, other = ("tolerance", "limit") if is_real and not is_beyond else ("limit", "tolerance")
     line = Limit(
         axis.at(lines[crossed]), f"{crossed} {signed(lines[crossed])}", change_of(run, check, 1) < 0

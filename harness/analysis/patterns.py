@@ -12,8 +12,10 @@ from sumgate.harness.records.documents import Third, third_at
 from sumgate.harness.records.runs import Run, Side, by_document
 from sumgate.harness.records.scores import Item, Result
 from sumgate.harness.text.figures import Figures
+from sumgate.harness.text.substance import shared_terms
 
 _FEWEST_DOCUMENTS, _LEAST_SHARE = 3, 0.25
+_STILL_THERE = 0.5
 _DAY = regex.compile(
     r"\b(?:(?:mon|tues|wednes|thurs|fri|satur|sun|to)day|tomorrow|tonight"
     r"|(?:this|next|end of(?: the)?) (?:week|month|quarter|year))\b",
@@ -63,6 +65,8 @@ def third_of(item: Item, characters: int) -> Third | None:
 
 def _missing_figures(item: Item, rows: list[Result]) -> set[str]:
     summary = " ".join(row.summary for row in rows)
+    if shared_terms(item.text, summary) < _STILL_THERE:  # the whole claim went, not its figure
+        return set()
     kinds = Figures(item.text).kinds_unknown_to(Figures(summary))
     timed = kinds & {"date", "time of day"} or any(
         day.lower() not in summary.lower() for day in _DAY.findall(item.text)

@@ -17,6 +17,7 @@ from sumgate.harness.records.series import ROUNDING, Series, by_unit, number
 ALPHA = 0.05
 FEWEST_DOCUMENTS = 20
 _BEYOND_NOISE = 0.01
+_TOLERATED_SHARE_OF_CHANGE, _LEAST_SHARE_OF_TOLERANCE = 0.55, 0.3
 _CLEAR_OF_CHANCE = 2.5**2  # in standard errors, squared
 
 
@@ -84,7 +85,16 @@ class Paired:
             for document in self.drops
         )
 
-    def comparison(self, p: float | None, anchor_drop: float | None) -> Comparison:
+    def tolerance(self, rule: Rule) -> float:
+        """A standard rule's allows for rewording, and so shrinks where there is little of that."""
+        is_fixed = not rule.standard or rule.is_guard or self.after.info.of_facts
+        if is_fixed or not self.unit_drops:
+            return rule.tolerated_drop
+        size = math.sqrt(fmean(drop**2 for drop in self.unit_drops.values()))
+        least = rule.tolerated_drop * _LEAST_SHARE_OF_TOLERANCE
+        return round(min(rule.tolerated_drop, max(least, _TOLERATED_SHARE_OF_CHANGE * size)), 3)
+
+    def comparison(self, rule: Rule, p: float | None, anchor_drop: float | None) -> Comparison:
         drops = np.array(list(self.unit_drops.values()))
         drop, reach = float(drops.mean()), margin(drops.tolist())
         return Comparison(
@@ -96,6 +106,7 @@ class Paired:
             drop_high=None if reach is None else drop + reach,
             p=p,
             anchor_drop=anchor_drop,
+            tolerance=None if rule.max_drop is None else self.tolerance(rule),
         )
 
 
@@ -157,16 +168,16 @@ def check_mean_drop(paired: Paired, rule: Rule, since: str) -> Iterator[Finding]
 def check_evidence(paired: Paired, found: Comparison, rule: Rule, since: str) -> Iterator[Finding]:
     """A drop within `max_drop` fails if it is real, and passes if more can be ruled out."""
     score, limit = paired.after.score, rule.max_drop or 0
-    is_guard = rule.standard and rule.tolerated_drop == limit
+    tolerance = paired.tolerance(rule)
     # Facts for a few documents only add to what the standard rules say of them all.
     is_extra = rule.standard and paired.after.info.of_facts
-    if found.drop > limit + ROUNDING or is_guard:
+    if found.drop > limit + ROUNDING or rule.is_guard:
         return
-    if found.drop > rule.tolerated_drop + ROUNDING and (found.p or 1) <= CHANCE_FOR_MEANS_AND_NULLS:
+    if found.drop > tolerance + ROUNDING and (found.p or 1) <= CHANCE_FOR_MEANS_AND_NULLS:
         origin = " (a quarter of max_drop)" if rule.tolerance is None else ""
         reason = (
             f"{score} is {number(found.drop)} worse than {since}, beyond the tolerance of "
-            f"{rule.tolerated_drop:g}{origin}, and that is not chance (p = {found.p:.2g})."
+            f"{tolerance:g}{origin}, and that is not chance (p = {found.p:.2g})."
         )
         yield Finding("fail", reason, paired.worst)
         return

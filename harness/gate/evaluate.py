@@ -79,7 +79,7 @@ class _Case:
         """Also for a rule with bounds only, so that reports can show before and after."""
         if not (self.rule and self.paired.complete and self.paired.drops):
             return None
-        return self.paired.comparison(p, self.anchored.least_drop if self.anchored else None)
+        return self.paired.comparison(self.rule, p, self.anchored and self.anchored.least_drop)
 
     def findings(
         self, comparison: Comparison | None, p_nulls: float, chance: float
@@ -150,7 +150,7 @@ def _p_values(cases: list[_Case], units: Iterable[str]) -> dict[tuple[str, str],
         (c.check.id, "nulls"): c.paired.unit_nulls for c in cases if c.rule and c.paired.unit_nulls
     }
     changes = [[column.get(unit, 0) for column in tested.values()] for unit in units]
-    tolerances = {(c.check.id, "mean"): c.rule.tolerated_drop for c in cases if c.rule}
+    tolerances = {(c.check.id, "mean"): c.paired.tolerance(c.rule) for c in cases if c.rule}
     tolerated = [tolerances.get(key, 0) * len(column) for key, column in tested.items()]
     p_values = sign_flip_p_values(np.array(changes, dtype=np.float64), np.array(tolerated))
     return dict(zip(tested, map(float, p_values), strict=True))

@@ -58,6 +58,11 @@ class Rule(Record):
     def tolerated_drop(self) -> float:
         return (self.max_drop or 0) / 4 if self.tolerance is None else self.tolerance
 
+    @property
+    def is_guard(self) -> bool:
+        """A standard rule that fails only beyond its limit, and is never inconclusive within it."""
+        return self.standard and self.tolerated_drop == self.max_drop
+
     def covers(self, tags: tuple[str, ...]) -> bool:
         wanted = {tag.casefold() for tag in self.tags}
         return not wanted or any(tag.casefold() in wanted for tag in tags)
@@ -85,6 +90,8 @@ class Comparison(Record):
     p: float | None
     """One-sided sign-flip test, adjusted for all the suite's comparisons. None without max_drop."""
     anchor_drop: float | None = None
+    tolerance: float | None = None
+    """The one that applied. A standard rule's is lower where the changes are small and alike."""
 
 
 class Check(Record):

@@ -124,6 +124,7 @@ def _check(old: Data) -> Data:
     """What a rule failed on was not recorded, so it is told from the rule."""
     rule = old["rule"]
     cause = "bound" if rule and rule["max_drop"] is None else "baseline"
+    old = old | {"comparison": old["comparison"] and old["comparison"] | {"tolerance": None}}
     cause = "summarizer" if rule and rule["against"] else cause
     return old | {
         "rule": rule and _rule(rule),

@@ -208,6 +208,7 @@ class Comparison(_Closed):
     drop_high: float | None
     p: float | None
     anchor_drop: float | None
+    tolerance: float | None
 
 
 class Check(_Closed):

@@ -37,7 +37,7 @@ _SMALL_TALK = regex.compile(
           |bear\ with|(?:one|a)\ (?:moment|second)|hear\ me|on\ mute|sounds\ good|lol|haha)\b""",
     regex.IGNORECASE | regex.VERBOSE,
 )
-_OWN_WORDING = 0.3
+_OWN_WORDING = 0.5
 _COPIED_RUN_WORDS, _COPIED_SHARE = 5, 0.9
 
 
@@ -67,6 +67,10 @@ def is_vague(own: Collection[str], said_before: Collection[str], source: Collect
     about_talk = _ABOUT_THE_TALK.intersection(own)
     added = [term for term in own if term in source and term not in (*said_before, *about_talk)]
     return len(about_talk) > max(1, len(added)) and not any(map(str.isdigit, own))
+
+
+def substance(found: Collection[str]) -> int:
+    return len(set(found) - _ABOUT_THE_TALK)
 
 
 def weight(found: Collection[str], source: Collection[str]) -> float:

@@ -6,6 +6,7 @@ from statistics import fmean, median
 from sumgate.harness.metrics.claims.reading import Pool, Side, Weighed
 from sumgate.harness.metrics.judged import place_in_source
 from sumgate.harness.records.scores import Item, Scored, item_id
+from sumgate.harness.text.substance import substance
 from sumgate.harness.text.words import count_words
 
 # A claim that a summary does not make costs at least a word, even if it has all of its terms.
@@ -24,14 +25,16 @@ def _worth(pool: Pool, each: Weighed) -> float:
 
 
 def _stakes(pool: Pool, side: Side) -> Iterator[tuple[Weighed, float]]:
-    """Of each claim of the others, the part that the side has no word for, counted once."""
+    """Of each claim of the others, the part that the side has no word for, counted once.
+
+    Every term counts alike here, or the side that keeps closer to the source's words would win.
+    """
     covered, seen = set(side.terms), set()
     for each in (each for other in pool.others(side) for each in _true_claims(other)):
         if each.claim.text not in seen:
             seen.add(each.claim.text)
-            whole = pool.weigh(each.fresh)
-            least = min(_LEAST_LOSS, whole) / (len(pool.sides) - 1)
-            yield each, max(pool.weigh(each.fresh - covered), least) / max(whole, _FULL_CLAIM)
+            lacking = max(substance(each.fresh - covered), _LEAST_LOSS / (len(pool.sides) - 1))
+            yield each, _worth(pool, each) * min(1, lacking / max(substance(each.fresh), 1))
             covered |= set() if each.echoes[side].holds else each.fresh
 
 

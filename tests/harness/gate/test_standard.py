@@ -96,6 +96,16 @@ def test_a_large_drop_in_a_few_documents_may_be_chance():
     assert (run.checks[0].comparison.drop, run.verdict) == (0.25, "inconclusive")
 
 
+def test_a_small_loss_in_every_summary_is_not_put_down_to_rewording():
+    many = [f"Depot{n} holds crate{n} beside gate{n}." for n in range(20)]
+    rows = [row | {"text": f"{row['text']} {' '.join(many)}"} for row in meetings()]
+
+    run = gated(listed(many[:19]), listed(many), rows)
+
+    found = run.checks[0].comparison
+    assert (failing(run), found.tolerance < found.drop < 0.07) == (["claim_recall"], True)
+
+
 def test_facts_count_only_where_documents_have_them():
     rows = meetings()
     assert "fact_recall" not in gated(BASE).gate
