@@ -47,7 +47,7 @@ def _faults(found: Pattern, info: ScoreInfo, other: str) -> Iterator[str]:
     if found.standing:
         yield f"Apart from those, {other} already had {found.standing:,}."
     if found.gains:
-        yield f"Only {other} had {found.gains:,} more."
+        yield f"Of those that {other} had, {plural(found.gains, 'is', 'are')} gone."
 
 
 def pattern_sentences(run: Run, check: Check) -> list[str]:

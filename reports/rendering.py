@@ -12,6 +12,8 @@ from markdown_it import MarkdownIt
 from markupsafe import Markup, escape
 from rapidfuzz.distance import Indel
 
+from sumgate.harness.text.claims.markup import BEFORE_HEADING_IN_A_LIST
+
 # Where marks overlap, the first of these shows.
 KINDS = ("focus", "new", "lost", "gained", "old", "missing", "kept")
 # Characters for private use carry the marks through the Markdown parser.
@@ -118,7 +120,8 @@ def summary_html(text: str, marks: Iterable[Mark] = ()) -> Markup:
     clean = _SIGN.sub(" ", text)
     pieces = _pieces(marks, 0, len(text))
     signed = (f"{_SIGNS[k]}{clean[a:b]}{_SIGNS[None]}" if k else clean[a:b] for a, b, k in pieces)
-    return Markup(_SIGN.sub("", _markdown().render("".join(signed), {})))
+    spaced = BEFORE_HEADING_IN_A_LIST.sub(r"\g<0>\n", "".join(signed))
+    return Markup(_SIGN.sub("", _markdown().render(spaced, {})))
 
 
 def word_diff(before: str, after: str) -> Markup | None:

@@ -68,7 +68,8 @@ class Rule(Record):
         return not wanted or any(tag.casefold() in wanted for tag in tags)
 
     def __str__(self) -> str:
-        limits = ((name, getattr(self, name)) for name in (*LIMITS, "tolerance"))
+        shown = LIMITS if self.is_guard else (*LIMITS, "tolerance")
+        limits = ((name, getattr(self, name)) for name in shown)
         parts = [f"{name} {value:g}" for name, value in limits if value is not None]
         parts += [f"against {self.against}"] if self.against else []
         parts += [f"tags {' or '.join(self.tags)}"] if self.tags else []

@@ -51,7 +51,7 @@ def follow(page, selector):
 
 
 def verdict(page):
-    return page.inner_text(".strip .outcome").split()[-1]
+    return page.inner_text(".banner .outcome").split()[-1]
 
 
 def rows(name):

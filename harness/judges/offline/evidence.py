@@ -14,7 +14,7 @@ from sumgate.harness.text.sentences import Span
 from sumgate.harness.text.tokens import estimate_tokens
 from sumgate.harness.text.typography import one_line
 
-_CLOSE_SENTENCES = 3
+_CLOSE_SENTENCES, _QUOTED_SENTENCES = 3, 2
 # By an estimate that runs about a tenth high. Checking models read 512 tokens.
 _WHOLE_TOKENS, _WIDE_TOKENS = 520, 360
 _SHORT_TOKENS, _EXCHANGE_TOKENS = 200, 170
@@ -31,7 +31,7 @@ class Evidence(NamedTuple):
     """The sentences of `wide`."""
     quote: str
     leads: str
-    """The same sentences with the closest first, for a reader who may see only the start."""
+    """The closest of them, with the very closest first, for a reader who may see only the start."""
     span: Span
     """Of the sentence that bears on it most."""
     coverage: float
@@ -71,7 +71,7 @@ def find_evidence(passages: Passages, statement: str, similarity: NDArray[np.flo
         wide=wide,
         read=read,
         quote=quote,
-        leads=" … ".join(passages.text([number]) for number in closest),
+        leads=" … ".join(passages.text([number]) for number in closest[:_QUOTED_SENTENCES]),
         span=passages.sentences[closest[0]].span,
         coverage=index.coverage(statement, closest),
         similarity=float(similarity.max()),

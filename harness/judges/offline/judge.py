@@ -84,7 +84,7 @@ class NliJudge(Judge):
             text=statement,
             outcome="supported" if confidence >= self.threshold else denied,
             confidence=round(confidence, 4),
-            evidence=evidence.leads if isinstance(inquiry, Accusation) else evidence.quote,
+            evidence=evidence.leads if isinstance(inquiry, Accusation | Echo) else evidence.quote,
             evidence_span=evidence.span,
             decided_by="judge",
         )

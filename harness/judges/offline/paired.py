@@ -15,6 +15,7 @@ from sumgate.harness.text.tokens import estimate_tokens
 
 # Below both of these, the other summary is about something else, and no model is asked.
 _LEAST_COVERAGE, _LEAST_SIMILARITY = 0.34, 0.55
+_MOST_BY_SIMILARITY = 0.45
 _WINDOW_TOKENS = 360
 # A window with less of a claim's terms than this cannot be where the source states it.
 _LEAST_IN_WINDOW = 0.5
@@ -55,6 +56,11 @@ class Echo(_Plain):
         is_apart = evidence.coverage < _LEAST_COVERAGE and evidence.similarity < _LEAST_SIMILARITY
         strangers = unknown_names(evidence.hypothesis, self.passages.whole)
         return is_apart or evidence.conflicts or evidence.lacks_figure or bool(strangers)
+
+    @property
+    def confidence(self) -> float:
+        """A "no" is the more doubtful, the closer the summary comes in meaning."""
+        return max(super().confidence, _MOST_BY_SIMILARITY * min(1, self.evidence.similarity))
 
     def questions(self) -> Iterator[Ask]:
         if not (self.evidence.is_verbatim or self.is_ruled_out):

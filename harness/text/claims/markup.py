@@ -30,7 +30,7 @@ _CLOSING_BRACE = regex.compile(r"[}\]](?=[ \t\r]*+$)", regex.MULTILINE | regex.R
 _FENCE = regex.compile(r"^[ \t]*+(?:```|~~~)", regex.MULTILINE)
 _YAML_START = regex.compile(r"^(?:- )?\w[\w ]{0,40}:(?:\s|$)", regex.MULTILINE)
 _NOT_YAML = regex.compile(r"^(?:#+ |```|~~~|\|)|\*\*", regex.MULTILINE)
-_BEFORE_HEADING_IN_A_LIST = regex.compile(
+BEFORE_HEADING_IN_A_LIST = regex.compile(
     r"""^[ ]*+(?:[-*+]|\d{1,2}[.)])\ .*\n
     (?=\**\p{Lu}(?:\S*+\ ){0,5}\S*+(?<![.!?,;])\ *\r?\n[ ]*+(?:[-*+]|\d{1,2}[.)])\ )""",
     regex.MULTILINE | regex.VERBOSE,
@@ -157,8 +157,8 @@ class _Reader:
         self._text = _as_markdown(text)
         self._starts = [0, *(end.end() for end in _LINE_END.finditer(self._text)), len(text)]
         # Markdown would take such a line for the end of the item above it.
-        breaks = [found.end() for found in _BEFORE_HEADING_IN_A_LIST.finditer(self._text)]
-        self._text = _BEFORE_HEADING_IN_A_LIST.sub(r"\g<0>\n", self._text)
+        breaks = [found.end() for found in BEFORE_HEADING_IN_A_LIST.finditer(self._text)]
+        self._text = BEFORE_HEADING_IN_A_LIST.sub(r"\g<0>\n", self._text)
         self._starts = sorted([*self._starts, *breaks])
         self._cursor = within.start
 

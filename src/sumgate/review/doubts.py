@@ -67,16 +67,22 @@ def _worded(item: Item, row: Result, twins: Sequence[Result], score: str) -> Ite
 
 
 def doubts_in(run: Run) -> list[Doubt]:
-    """Those against a failing rule lead. The other side's faults come last: they only excuse."""
-    ranked: dict[str, tuple[tuple[bool, bool, bool, float, float], Doubt]] = {}
+    """Those behind the rules that do not pass, or behind all if all do.
+
+    The other side's faults come last, since they only excuse the candidate's.
+    """
+    ranked: dict[str, tuple[tuple[bool, bool, float, float], Doubt]] = {}
     gated = [(c.summarizer, side_of(c.rule), c.score, c.outcome) for c in run.checks]
     ungated = [(name, Side(), score, "pass") for name in run.summarizers for score in run.scores]
     watched: dict[tuple[str, Side, str], bool] = {}
     for name, side, score, outcome in gated if run.gate else ungated:
         key = name, side, items_behind(score, run.scores)
         watched[key] = watched.get(key, True) and outcome == "pass"
+    judged = (ok for (*_, s), ok in watched.items() if s in run.scores and run.scores[s].is_judged)
+    has_doubt = not all(judged)
     for (name, side, score), passes in watched.items():
-        if not (info := run.scores.get(score)) or not info.is_judged:
+        info = run.scores.get(score)
+        if not (info and info.is_judged) or (passes and has_doubt):
             continue
         before, after = map(by_document, run.sides(name, side))
         for document, rows in after.items():
@@ -86,7 +92,7 @@ def doubts_in(run: Run) -> list[Doubt]:
                     doubt = Doubt(name, side, score, row, _worded(item, row, was, score), is_own)
                     sure = abs((item.confidence or 0) - 0.5)
                     # Among verdicts that are about as doubtful, the one with most at stake.
-                    rank = passes, not is_own, info.expected, round(sure, 1), -(item.weight or 1)
+                    rank = not is_own, info.expected, round(sure, 1), -(item.weight or 1)
                     ranked.setdefault(doubt.key, (rank, doubt))
     return [
         doubt for _, doubt in sorted(ranked.values(), key=lambda each: each[0]) if doubt.item.text
