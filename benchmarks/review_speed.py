@@ -62,8 +62,11 @@ def review(folder):
             root = address.partition("/?")[0]
             options = {"follow_redirects": True, "trust_env": False, "timeout": 60}
             with httpx2.Client(base_url=root, headers={"Origin": root}, **options) as client:
-                client.get(address).raise_for_status()
-                print(f"From the command to the first page: {time.perf_counter() - started:.2f} s")
+                first = client.get(address).raise_for_status()
+                print(f"From the command to the verdict: {time.perf_counter() - started:.2f} s")
+                if onward := first.headers.get("Refresh"):
+                    client.get(onward.partition("url=")[2]).raise_for_status()
+                    print(f"To the whole first page: {time.perf_counter() - started:.2f} s")
                 stored, settled = map(median, zip(*label_times(client), strict=True))
         finally:
             app.terminate()

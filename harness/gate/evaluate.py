@@ -1,7 +1,8 @@
 """The verdict, as a pure function of a run record."""
 
 import math
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import cache
 from statistics import fmean
 
 import numpy as np
@@ -40,16 +41,17 @@ from sumgate.harness.stats.signflip import sign_flip_p_values
 
 WORST_SHOWN = 3
 _NEVER_SETTLED = " More documents alone would not settle them all."
+_Sides = Callable[[str, Side], tuple[list[Result], list[Result]]]
 
 
 class _Case:
     """One check, with the series that it looks at."""
 
-    def __init__(self, run: Run, check: Check, units: Mapping[str, str]) -> None:
-        self.run, self.check, self.rule = run, check, check.rule
+    def __init__(self, run: Run, check: Check, units: Mapping[str, str], sides: _Sides) -> None:
+        self.run, self.check, self.rule, self._sides = run, check, check.rule, sides
         self.side, self._units = side_of(check.rule), units
         self._is_default = check.rule is DEFAULT_BAD_OUTPUTS
-        self.before, self.results = run.sides(check.summarizer, self.side)
+        self.before, self.results = sides(check.summarizer, self.side)
         self.series = self._series(self.results)
         self.paired = Paired(self._series(self.before), self.series, units)
         self.since = self.side.against or "the baseline"
@@ -58,7 +60,7 @@ class _Case:
         self.anchored = self._against_anchor() if self.rule and self.rule.needs_baseline else None
 
     def _against_anchor(self) -> Paired | None:
-        before, after = self.run.sides(self.check.summarizer, Side(anchor=True))
+        before, after = self._sides(self.check.summarizer, Side(anchor=True))
         return Paired(self._series(before), self._series(after), self._units) if before else None
 
     def _covers(self, tags: tuple[str, ...]) -> bool:
@@ -132,7 +134,7 @@ class _Case:
 
     def required_findings(self) -> Iterator[Finding]:
         run, name = self.run, self.check.summarizer
-        before, after = run.sides(name, Side() if name in run.pairings else self.side)
+        before, after = self._sides(name, Side() if name in run.pairings else self.side)
         score = items_behind(self.check.score, run.scores)
         if run.scores[score].prohibits:
             yield from check_prohibited(
@@ -231,8 +233,8 @@ def _reason(run: Run, checks: list[Check], verdict: Outcome) -> str:
 def evaluate(run: Run) -> Run:
     """The run with its checks, its verdict and the reason for it."""
     listed = list_checks(run.summarizers, run.gate, run.scores)
-    units = run.units
-    cases = [_Case(run, check, units) for check in listed]
+    units, sides = run.units, cache(run.sides)
+    cases = [_Case(run, check, units, sides) for check in listed]
     p_values = _p_values(cases, dict.fromkeys(units.values()))
     keepers = _keepers_of_required_items(listed, run)
     chance = CHANCE_FOR_CONCENTRATED_HARM / max(1, sum(case.is_graded for case in cases))

@@ -3,6 +3,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import httpx2
 import pytest
 import yaml
 
@@ -192,3 +193,15 @@ def test_markup_stays_text(judge, visit):
     ):
         step()
         check()
+
+
+def test_a_large_run_shows_its_verdict_first_and_then_the_rest(red, start, visit):
+    for record in Path(".sumgate/team/history").iterdir():
+        record.write_text(record.read_text() + " " * 26_000_000)
+
+    first = httpx2.get(start(red).address, trust_env=False).text
+    page = visit(red)
+
+    assert "The run is large" in first
+    assert "claim_precision" in first
+    page.wait_for_selector("#accept")

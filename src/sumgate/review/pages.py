@@ -58,6 +58,10 @@ class Pages:
         return self._workspace.open(given.get("run"))
 
     def home(self, given: Given) -> Response:
+        if "run" not in given and (stored := self._workspace.slow_to_open()):
+            response = self.render("opening", given, stored=stored)
+            response.headers["Refresh"] = f"0; url={link('/', run=stored.id)}"
+            return response
         opened, labels = self._open(given), self._workspace.labels
         findings = opened.findings(labels)
         return self.render("home", given, run=findings.run, findings=findings)

@@ -1,6 +1,5 @@
 """The app's routes, and the server that it runs on."""
 
-import gc
 import socket
 import sys
 import threading
@@ -78,13 +77,10 @@ def build_app(workspace: Workspace) -> Starlette:
 
 def serve(suite: str, from_run: str | None, port: int, no_browser: bool) -> None:
     """Until Ctrl-C."""
-    # A large run is many objects that all stay, so searching them for cycles only takes time.
-    gc.disable()
     workspace = Workspace(suite, given_path(from_run) if from_run else None)
-    workspace.open(None)
+    if not workspace.slow_to_open():
+        workspace.open(None)
     workspace.suite.labels.read()
-    gc.freeze()
-    gc.enable()
     try:
         listener = socket.create_server((HOST, port))
     except (OSError, OverflowError) as error:

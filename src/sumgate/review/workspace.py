@@ -1,5 +1,6 @@
 """What a review works on: a suite, its kept runs, and each of them under today's labels."""
 
+import gc
 import threading
 from collections.abc import Sequence
 from functools import cached_property
@@ -21,6 +22,17 @@ from sumgate.reports.findings import Findings
 from sumgate.review.doubts import Doubt, doubts_in
 
 _RUNS_HELD = 3
+_BYTES_READ_IN_A_SECOND = 25_000_000
+
+
+def _read(path: Path) -> Run:
+    # A large run is many objects that all stay, so searching them for cycles only takes time.
+    gc.disable()
+    try:
+        return read_run(path)
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 class OpenRun:
@@ -86,6 +98,13 @@ class Workspace:
     def history(self) -> list[Heading]:
         return [heading_of(path) for path in self.kept_runs().values()]
 
+    def slow_to_open(self) -> Heading | None:
+        """Of the newest run, if it is large and has not been read yet."""
+        for run_id, path in list(self.kept_runs().items())[:1]:
+            if run_id not in self._runs and path.stat().st_size > _BYTES_READ_IN_A_SECOND:
+                return heading_of(path)
+        return None
+
     def hold(self, run: Run) -> OpenRun:
         if run.redacted:
             raise InputError(
@@ -108,7 +127,7 @@ class Workspace:
                 return self._runs[run_id]
             if run_id not in kept:
                 raise InputError("That run is no longer kept. Choose another under Runs.")
-            run = read_run(kept[run_id])
+            run = _read(kept[run_id])
             if run_id == self._given_id:
                 require_own_run(self.suite, run, self.suite.known_documents)
             return self.hold(run)
