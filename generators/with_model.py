@@ -9,7 +9,7 @@ from sumgate.generators.design import Blueprint, Design
 from sumgate.generators.material import domain_names
 from sumgate.harness.basics.concurrency import map_concurrently
 from sumgate.harness.basics.errors import CallError, MeasurementError
-from sumgate.harness.basics.progress import progress, say
+from sumgate.harness.basics.progress import portion, progress, say
 from sumgate.harness.execution.runtime import Runtime
 from sumgate.harness.judges.base import Judge, SupportQuestion
 from sumgate.harness.judges.chat.replies import ask_until_usable
@@ -129,18 +129,17 @@ async def generate_with_model(
     lists: dict[int, list[list[str]]] = {count: [] for count in design.paragraphs}
 
     async def write(blueprint: Blueprint) -> list[Document]:
-        draft = await author.draft(blueprint, lists[blueprint.paragraphs][blueprint.number - 1])
-        documents = await _confirmed(
-            assemble(blueprint, draft, rotate=design.rotate), judge, runtime
-        )
-        advance(1)
-        return documents
+        facts = lists[blueprint.paragraphs][blueprint.number - 1]
+        # It takes many calls, of which none is a known share.
+        with shown.task(), portion(0):
+            texts = assemble(blueprint, await author.draft(blueprint, facts), rotate=design.rotate)
+            return await _confirmed(texts, judge, runtime)
 
     try:
         for count, earlier in lists.items():
             for number in range(1, design.texts + 1):
                 earlier.append(await author.fact_list(count, number, earlier))
-        with progress("Texts", len(blueprints)) as advance:
+        with progress("Texts", len(blueprints)) as shown:
             texts = await map_concurrently(write, blueprints)
     except CallError as error:
         raise MeasurementError(

@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 
 from sumgate.harness.basics.concurrency import map_concurrently
 from sumgate.harness.basics.errors import InputError
+from sumgate.harness.basics.progress import portion
 from sumgate.harness.models.chat import Reply
 from sumgate.harness.records.documents import Document
 from sumgate.harness.records.summaries import Status, Step, Summary
@@ -22,6 +23,7 @@ _LEAST_ROOM = 16
 _USUAL_PARTIAL_WORDS = (20, 100)
 # A level that leaves more than this of its input is not going to end.
 _LEAST_SHRINKING = 0.9
+_WORK_OF_COMBINING = 0.2
 
 
 class Passage(NamedTuple):
@@ -98,6 +100,12 @@ class Drafting:
         fitting = self.room(Task("combine", self.max_words, final=True)) // 6
         return max(1, min(max(wanted, least), self._most_partial_words, fitting))
 
+    def _share_of_work(self, task: Task, passage: Passage) -> float:
+        if task.instruction == "whole":
+            return 1
+        read = sum(span.end - span.start for span in passage.spans) / len(self.text)
+        return (1 - _WORK_OF_COMBINING) * read if read else _WORK_OF_COMBINING * task.final
+
     async def step(
         self,
         stage: Literal["partial", "combine", "final"],
@@ -105,7 +113,8 @@ class Drafting:
         text: str,
         passage: Passage,
     ) -> tuple[Step, Reply]:
-        reply = await self.writer.write(task, text)
+        with portion(self._share_of_work(task, passage)):
+            reply = await self.writer.write(task, text)
         if reply.status == "ok" and is_refusal(reply.text, text):
             reply = reply.model_copy(update={"status": "refused", "note": REFUSED_IN_WORDS})
         step = Step(

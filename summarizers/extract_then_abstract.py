@@ -8,7 +8,6 @@ from numpy.typing import NDArray
 from pydantic import Field, PositiveInt
 
 from sumgate.harness.basics.extras import require_extra
-from sumgate.harness.execution.runtime import runtime_of
 from sumgate.harness.models.local.embedder import Embedder
 from sumgate.harness.records.documents import Document
 from sumgate.harness.records.summaries import Step, Summary
@@ -17,6 +16,7 @@ from sumgate.harness.text.retrieval import SentenceIndex, ranking
 from sumgate.harness.text.salience import centrality, term_vectors
 from sumgate.harness.text.sentences import Span, piece_spans
 from sumgate.summarizers.drafting import BadOutputError, Drafting
+from sumgate.summarizers.embedding import embedded
 from sumgate.summarizers.strategy import Strategy
 from sumgate.summarizers.writers.base import Instruction, Task
 
@@ -37,20 +37,21 @@ class ExtractThenAbstract(Strategy):
     def describe(self) -> dict[str, Any]:
         return super().describe() | {"embedder": self.embedder and self.embedder.label}
 
-    def _relevance(self, index: SentenceIndex, job: Job) -> NDArray[np.float64]:
+    def _relevance(self, index: SentenceIndex) -> NDArray[np.float64]:
         relevance = centrality(term_vectors(index.sentences))
         if self.query:
             relevance = index.overlap(self.query) + _CENTRALITY_BESIDE_QUERY * relevance
-        if self.query and self.embedder:
-            vectors = self.embedder.embed([self.query, *index.sentences], runtime_of(job.context))
-            relevance += vectors[1:] @ vectors[0]
         return relevance
 
     async def draft(self, document: Document, drafting: Drafting, job: Job) -> Summary:
         pieces = await job.compute(lambda: piece_spans(document.text))
         texts = [" ".join(span.of(document.text).split()) for span in pieces]
         index = await job.compute(lambda: SentenceIndex(texts))
-        ranked = ranking(await job.compute(lambda: self._relevance(index, job)))
+        relevance = await job.compute(lambda: self._relevance(index))
+        if self.query and self.embedder:
+            vectors = await embedded([self.query, *index.sentences], self.embedder, job)
+            relevance += vectors[1:] @ vectors[0]
+        ranked = ranking(relevance)
         room = drafting.room(Task("whole", self.max_words, final=True))
         chosen: dict[str, Span] = {}
         for number in ranked:

@@ -15,6 +15,7 @@ from sumgate.harness.datasets.columns import check_fields, with_fields
 from sumgate.harness.datasets.fields import SeenIds, document_from, ids_of
 from sumgate.harness.datasets.formats import rows_by_file
 from sumgate.harness.datasets.names import DOCUMENT_NAMES
+from sumgate.harness.datasets.rotation import rotations
 from sumgate.harness.datasets.rows import Row
 from sumgate.harness.datasets.threads import gathered
 from sumgate.harness.records.documents import Document
@@ -45,6 +46,8 @@ class DocumentFiles(Record):
     limit: PositiveInt | None = None
     """Use only the first documents."""
     encoding: Encoding | None = None
+    rotate: bool = False
+    """Makes three documents of each, with every part of it in each third in turn."""
 
     @field_validator("columns", mode="before")
     @classmethod
@@ -78,5 +81,5 @@ class DocumentFiles(Record):
             if not document.text:
                 raise row.error("the text is missing or empty. Fill it in or remove the document.")
             seen.add(row, document_id)
-            documents.append(document)
+            documents += rotations(document) if self.rotate else [document]
         return documents

@@ -23,6 +23,8 @@ class WorkerLostError(Exception):
 
 
 class Runtime:
+    is_cluster = False
+
     def __init__(
         self,
         name: str = "",

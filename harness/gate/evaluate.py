@@ -81,7 +81,8 @@ class _Case:
         """Also for a rule with bounds only, so that reports can show before and after."""
         if not (self.rule and self.paired.complete and self.paired.drops):
             return None
-        return self.paired.comparison(self.rule, p, self.anchored and self.anchored.least_drop)
+        anchor_drop = self.anchored.least_drop if self.anchored else None
+        return self.paired.comparison(self.rule, p, anchor_drop)
 
     def findings(
         self, comparison: Comparison | None, p_nulls: float, chance: float

@@ -2,6 +2,7 @@
 
 import os
 import re
+from functools import cache
 from typing import Annotated
 
 from pydantic import AfterValidator
@@ -17,6 +18,18 @@ def _is_device(name: str) -> str:
 
 
 Device = Annotated[str, AfterValidator(_is_device)]
+
+
+@cache
+def share_the_cores() -> None:
+    """Call it before torch is imported, which is when OpenMP reads these."""
+    import joblib
+
+    # By default an idle thread spins for milliseconds, which starves its fellows on busy cores.
+    os.environ.setdefault("GOMP_SPINCOUNT", "10000")
+    # torch starts a thread for each of the host's cores, whatever a container's quota.
+    if (allowed := joblib.cpu_count()) < (os.cpu_count() or 0):
+        os.environ.setdefault("OMP_NUM_THREADS", str(allowed))
 
 
 def best_device(named: str | None) -> str:

@@ -18,6 +18,7 @@ from sumgate.harness.basics.paths import base_folder
 from sumgate.harness.basics.privacy import describe_exception
 from sumgate.harness.basics.progress import say
 from sumgate.harness.basics.record import digest
+from sumgate.harness.models.devices import share_the_cores
 
 # transformers imports its parts lazily, which fails when two threads do it at once.
 _LOADING = threading.RLock()
@@ -117,6 +118,7 @@ def loading(
     """Yields the arguments that make a loader take exactly the version that the cache names."""
     with _LOADING, _reporting(model), warnings.catch_warnings():
         warnings.simplefilter("ignore")
+        share_the_cores()
         if not quietly:
             say(f"Loading {model}")
         from transformers.utils import logging

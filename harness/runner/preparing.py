@@ -41,6 +41,19 @@ async def derive_facts(document: Document, judge: Judge, runtime: Runtime) -> tu
     return tuple(Fact(text=text) for text in dict.fromkeys(texts))
 
 
+def _leaders(documents: Sequence[Document]) -> dict[str, str]:
+    """By id, the first rearrangement of the same words. They must all meet the same facts."""
+    first: dict[object, str] = {}
+    found = {
+        each.id: first.setdefault(
+            (each.family, each.reference, *sorted(each.text.split())), each.id
+        )
+        for each in documents
+        if each.family and not each.facts
+    }
+    return {name: leader for name, leader in found.items() if name != leader}
+
+
 async def with_facts(
     documents: Sequence[Document],
     judge: Judge,
@@ -55,6 +68,9 @@ async def with_facts(
         accepted = baseline.facts_of(document) if baseline and not document.facts else None
         if accepted is not None:
             return accepted
+        if leader := leaders.get(document.id):
+            shared = tuple(Fact(text=fact.text) for fact in ready[leader].document.facts)
+            return locate_facts(shared, document.text)
         given = [fact.model_dump() for fact in document.facts]
         key, fixed = (origin, given or judge.facts_signature), bool(given) or judge.fixed
         if found := runtime.cache.get(_Facts, key, fixed=fixed):
@@ -74,7 +90,11 @@ async def with_facts(
         prepared = document.model_copy(update={"facts": await facts_of(document, origin)})
         return Prepared(prepared, None if document.facts else origin)
 
-    return await map_concurrently(prepare, documents)
+    leaders, ready = _leaders(documents), dict[str, Prepared]()
+    for follows in (False, True):
+        turn = [document for document in documents if (document.id in leaders) == follows]
+        ready |= {each.document.id: each for each in await map_concurrently(prepare, turn)}
+    return [ready[document.id] for document in documents]
 
 
 async def prepare_for(

@@ -1,7 +1,6 @@
 """Measures summaries in batches, and stores each batch as it arrives."""
 
 from collections.abc import Iterable, Sequence
-from contextlib import nullcontext
 from typing import Any
 
 from pydantic import ValidationError
@@ -9,7 +8,7 @@ from pydantic import ValidationError
 from sumgate.harness.basics.concurrency import map_concurrently, raise_if_ours
 from sumgate.harness.basics.errors import CallError, SumgateError
 from sumgate.harness.basics.privacy import describe_exception
-from sumgate.harness.basics.progress import progress
+from sumgate.harness.basics.progress import portion, progress
 from sumgate.harness.basics.record import Record, digest
 from sumgate.harness.execution.runtime import Runtime
 from sumgate.harness.metrics.base import AnyMetric, Metric, PooledMetric, Sample, SamplePair, Scorer
@@ -21,6 +20,7 @@ from sumgate.harness.text.words import is_blank
 Measurements = dict[str, Measurement]
 Task = tuple[Sample, ...]
 """One summary, or those of one document that are held against each other."""
+_AT_ONCE = 256
 
 
 class _Found(Record):
@@ -109,22 +109,22 @@ async def _measure(
             waiting.append((key, task))
     # Summaries of one document go together, so that its text is read once.
     waiting.sort(key=lambda each: each[1][0].document.id)
-    shown = nullcontext(int) if metric.trivial else progress(scorer.names[0], len(waiting))
-    with shown as advance:
+    with progress(scorer.names[0], len(waiting), shown=not metric.trivial) as shown:
 
         async def score(batch: list[tuple[object, Task]]) -> None:
             do = runtime.centrally if metric.trivial else runtime.on_a_worker
-            results = await do(score_batch, metric, [task for _, task in batch])
+            with shown.task(len(batch)), portion(1 / len(batch)):
+                results = await do(score_batch, metric, [task for _, task in batch])
             for (key, _), result in zip(batch, results, strict=True):
                 take(key, result.sides)
                 if stored and not any(side.errors for side in result.sides):
                     cache.put(key, result, fixed=fixed)
-            advance(len(batch))
 
         size = metric.batch_size
-        await map_concurrently(
-            score, [waiting[at : at + size] for at in range(0, len(waiting), size)]
-        )
+        batches = [waiting[at : at + size] for at in range(0, len(waiting), size)]
+        # A local judge takes turns among the batches begun, so with many, none would finish early.
+        is_local = metric.asks and not metric.asks.chat and not runtime.is_cluster
+        await map_concurrently(score, batches, 1 if is_local else _AT_ONCE)
     return [found[key] for key in keys]
 
 

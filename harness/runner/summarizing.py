@@ -1,6 +1,6 @@
 """Makes each summary once, and stores it as it arrives."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
 from pathlib import Path
 
@@ -8,7 +8,7 @@ from sumgate.harness.basics.concurrency import map_concurrently, raise_if_ours
 from sumgate.harness.basics.errors import CallError, SumgateError
 from sumgate.harness.basics.importing import describe_code
 from sumgate.harness.basics.privacy import describe_exception, storable
-from sumgate.harness.basics.progress import progress
+from sumgate.harness.basics.progress import Progress, progress
 from sumgate.harness.basics.record import Record, digest
 from sumgate.harness.execution.runtime import Runtime
 from sumgate.harness.records.documents import Document
@@ -87,12 +87,12 @@ class Summarizing:
 
     async def run(self, runtime: Runtime) -> None:
         runtime.cache.become_last()
-        with progress("Summaries", len(self._summarizers) * len(self._wanted)) as advance:
+        with progress("Summaries", len(self._summarizers) * len(self._wanted)) as shown:
             await map_concurrently(
-                lambda name: self._run_one(name, runtime, advance), list(self._summarizers)
+                lambda name: self._run_one(name, runtime, shown), list(self._summarizers)
             )
 
-    async def _run_one(self, name: str, runtime: Runtime, advance: Callable[[int], object]) -> None:
+    async def _run_one(self, name: str, runtime: Runtime, shown: Progress) -> None:
         summarizer, cache = self._summarizers[name], runtime.cache
         fixed, columns = summarizer.fixed, sorted(summarizer.columns_used)
         settings = digest(describe_code(type(summarizer)), summarizer.describe(), code_hash())
@@ -105,13 +105,13 @@ class Summarizing:
             key = (settings, owner, document.content_hash, own, sample)
             made = None if summarizer.trivial else cache.get(Made, key, fixed=fixed)
             self.reused += made is not None
-            if made is None:
-                made = await do(_make, summarizer, name, document, sample)
-                # An overflow may end when the server is given a larger context.
-                if not (summarizer.trivial or made.summary.status in ("error", "overflow")):
-                    cache.put(key, made, fixed=fixed)
+            with shown.task():
+                if made is None:
+                    made = await do(_make, summarizer, name, document, sample)
+                    # An overflow may end when the server is given a larger context.
+                    if not (summarizer.trivial or made.summary.status in ("error", "overflow")):
+                        cache.put(key, made, fixed=fixed)
             self._made[name, document.id, sample] = made
-            advance(1)
 
         await map_concurrently(make, self._wanted, summarizer.at_once_on(runtime.workers))
 

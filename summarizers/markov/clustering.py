@@ -1,5 +1,6 @@
 """k-means++ over chunk embeddings."""
 
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -46,3 +47,9 @@ def cluster(vectors: NDArray[np.float32], count: int | None, seed: int) -> Clust
         width = float(silhouette_score(points[sample], labels[sample])) if measurable else None
         found.append(Clustering(labels.tolist(), nearest, width))
     return max(found, key=lambda each: -1 if each.silhouette is None else each.silhouette)
+
+
+@cache
+def warm_up() -> None:
+    """The first call loads scikit-learn, which is no part of any one summary's time."""
+    cluster(np.eye(3, dtype=np.float32), 2, 0)

@@ -7,14 +7,14 @@ from typing import Any, Literal
 from pydantic import Field, NonNegativeInt, PositiveInt
 
 from sumgate.harness.basics.extras import require_extra
-from sumgate.harness.execution.runtime import runtime_of
 from sumgate.harness.models.local.embedder import Embedder
 from sumgate.harness.records.documents import Document
 from sumgate.harness.records.summaries import Step, Summary
 from sumgate.harness.summarizing.base import Job
 from sumgate.harness.text.sentences import merged
 from sumgate.summarizers.drafting import Drafting, Passage
-from sumgate.summarizers.markov.clustering import Clustering, cluster
+from sumgate.summarizers.embedding import embedded
+from sumgate.summarizers.markov.clustering import Clustering, cluster, warm_up
 from sumgate.summarizers.markov.path import find_path, transition_matrix
 from sumgate.summarizers.strategy import Strategy
 
@@ -53,11 +53,9 @@ class ClusterSum(Strategy):
         if len(chunks) < 2:
             return await drafting.whole(chunks)
         texts = [chunk.of(document.text) for chunk in chunks]
-        clustering = await job.compute(
-            lambda: cluster(
-                self.embedder.embed(texts, runtime_of(job.context)), self.clusters, self.seed
-            )
-        )
+        vectors = await embedded(texts, self.embedder, job)
+        await job.context.compute(warm_up)
+        clustering = await job.compute(lambda: cluster(vectors, self.clusters, self.seed))
         hearts = [own[: self.top_k] for own in clustering.nearest]
         details = {"labels": clustering.labels, "selected": hearts}
         details |= {"silhouette": clustering.silhouette}

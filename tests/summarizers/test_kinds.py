@@ -1,3 +1,4 @@
+import asyncio
 import json
 import sys
 from pathlib import Path
@@ -8,9 +9,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import sumgate
+from sumgate.harness.execution.runtime import Runtime
+from sumgate.harness.models.local.embedder import Embedder
+from sumgate.harness.summarizing.base import Job
 from sumgate.harness.text.salience import term_vectors
 from sumgate.harness.text.tokens import estimate_tokens
 from sumgate.harness.text.words import count_words
+from sumgate.summarizers.embedding import embedded
 from sumgate.summarizers.textrank import page_rank
 from support.samples import ROOT, TINY_CHAT, facts_of, write_rows
 from support.servers import running_server
@@ -214,3 +219,19 @@ def test_recorded_summaries_are_read_anew_and_a_missing_one_is_an_error():
         write_rows("made.jsonl", [{"id": "a", "summary": summary}])
         results = sumgate.run(suite, resume=True).results
         assert [(r.status, r.summary) for r in results] == [("ok", summary), ("error", "")]
+
+
+@pytest.mark.models
+def test_summarizers_that_share_embeddings_are_each_charged_for_them():
+    texts, embedder = ["The ferry left.", "It was full."], Embedder()
+
+    async def both():
+        async with Runtime() as runtime:
+            jobs = [Job(runtime.context) for _ in range(2)]
+            for job in jobs:
+                await embedded(texts, embedder, job)
+            return [job.seconds for job in jobs]
+
+    first, second = asyncio.run(both())
+
+    assert first == second > 0

@@ -54,6 +54,8 @@ async def _enter(base: Path, device: str | None, runtime: Runtime) -> None:
 
 
 class ClusterRuntime(Runtime):
+    is_cluster = True
+
     def __init__(self, address: str, base: Path, name: str, **options: Any) -> None:
         super().__init__(name, **options)
         self._address, self._base = address, base

@@ -29,6 +29,11 @@ class ClaimComparison(PooledMetric):
     def signature(self) -> str:
         return f"claims|v:1|{self.judge.signature}"
 
+    @property
+    def batch_size(self) -> int:
+        """A document here takes several times as many questions as a summary's facts."""
+        return max(1, self.judge.batch_size // 4)
+
     def inapplicable(self, sample: Sample) -> str | None:
         if is_blank(sample.document.text):
             return NO_SOURCE

@@ -5,12 +5,13 @@ import copy
 import re
 import time
 import uuid
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property, partial
 from typing import Any, cast
 
 from sumgate.harness.basics.errors import InputError, MeasurementError
 from sumgate.harness.basics.privacy import describe_exception
+from sumgate.harness.basics.progress import Reporter, reporter
 from sumgate.harness.basics.record import digest
 from sumgate.harness.execution.runtime import Runtime
 from sumgate.harness.models.chat import ChatModel, Reply, Request, read_reply
@@ -28,6 +29,8 @@ _GATHER_SECONDS = 0.05
 # Trimming needs a few words past the limit to see whether a sentence ends at it.
 _LOOKAHEAD_WORDS = 2
 _THINKING_TOKENS = 4096
+# Of a token, against reading one. Only the estimate of the time left rests on it.
+_COST_OF_WRITING = 3
 
 
 @dataclass
@@ -36,6 +39,12 @@ class _Waiting:
     prompt: list[int]
     limit: int
     reply: asyncio.Future[Reply]
+    report: Reporter = field(default_factory=reporter)
+
+    def advance(self, read: int = 0, written: int = 0) -> None:
+        likely = min(self.limit / 2, 1.5 * (self.request.enough_words or self.limit))
+        whole = len(self.prompt) + _COST_OF_WRITING * likely
+        self.report((read + _COST_OF_WRITING * written) / whole)
 
 
 class LocalChat(ChatModel):
@@ -176,6 +185,7 @@ class LocalChat(ChatModel):
 
         def is_done(waiting: _Waiting, written: list[int]) -> bool:
             self.runtime.stop_if_closing()
+            waiting.advance(written=1)
             text, enough = tokenizer.decode(written, True), waiting.request.enough_words
             stopped = written[-1] in stops
             answer = text.rpartition("</think>")[2]
@@ -201,6 +211,7 @@ class LocalChat(ChatModel):
                 prompt=waiting.prompt,
                 seed=int(digest(settings.seed, waiting.request.draw, waiting.prompt)[:15], 16),
                 is_done=partial(is_done, waiting),
+                has_read=waiting.advance,
             )
             for waiting in batch
         ]

@@ -20,6 +20,8 @@ class Row(NamedTuple):
     seed: int
     is_done: Callable[[list[int]], bool]
     """Called after each new token, with all the new tokens."""
+    has_read: Callable[[int], None] = lambda _: None
+    """Called with each count of the prompt's tokens that were read."""
 
 
 class _RoomyLayer(DynamicLayer):
@@ -72,6 +74,8 @@ def decode(model: Any, rows: Sequence[Row], temperature: float, top_p: float | N
     stride = max(_PREFILL_TOKENS // len(rows), _SPARE_TOKENS)
     for start in range(0, width, stride):
         logits = forward(tokens[:, start : start + stride], mask[:, : start + stride])
+        for row, count in zip(rows, mask[:, start : start + stride].sum(1).tolist(), strict=True):
+            row.has_read(count)
     # A generator a row, so that a sampled reply does not depend on its neighbours in the batch.
     active = [(row, torch.Generator().manual_seed(row.seed), list[int]()) for row in rows]
     while True:

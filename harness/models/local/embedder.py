@@ -1,5 +1,6 @@
 """Text embeddings of any length: a long text is the weighted mean of its windows."""
 
+import time
 from collections.abc import Sequence
 from typing import Any
 
@@ -46,7 +47,14 @@ class Embedder(Record):
 
     def embed(self, texts: Sequence[str], runtime: Runtime) -> NDArray[np.float32]:
         """A unit vector a text. Call it on the runtime's own thread."""
-        known: dict[str, NDArray[np.float32]] = runtime.shared((self, "vectors"), dict)
+        return self.timed_embedding(texts, runtime)[0]
+
+    def timed_embedding(
+        self, texts: Sequence[str], runtime: Runtime
+    ) -> tuple[NDArray[np.float32], float]:
+        """With the seconds that these texts took, whoever asked first, and without the loading."""
+        known: dict[str, tuple[NDArray[np.float32], float]]
+        known = runtime.shared((self, "vectors"), dict)
         if len(known) > _REMEMBERED_TEXTS:
             known.clear()
 
@@ -57,9 +65,12 @@ class Embedder(Record):
         for start in range(0, len(new), _TEXTS_AT_ONCE):
             runtime.stop_if_closing()
             batch = new[start : start + _TEXTS_AT_ONCE]
-            vectors = self._encode(batch, runtime.shared((self, "model"), load))
-            known.update(zip(batch, vectors, strict=True))
-        return np.array([known[text] for text in texts])
+            model = runtime.shared((self, "model"), load)
+            started = time.monotonic()
+            vectors = self._encode(batch, model)
+            each = (time.monotonic() - started) / len(batch)
+            known.update((text, (v, each)) for text, v in zip(batch, vectors, strict=True))
+        return np.array([known[text][0] for text in texts]), sum(known[t][1] for t in set(texts))
 
     def _load(self, device: str | None) -> Any:
         with loading(self.model, also=("modules.json", "*_Pooling/config.json")) as version:

@@ -3,6 +3,7 @@ import asyncio
 import pytest
 
 import sumgate
+from sumgate.harness.basics.progress import Progress, portion
 from sumgate.harness.execution.runtime import Runtime
 from sumgate.harness.models.chat import Request
 from sumgate.harness.models.clients import chat_model
@@ -108,3 +109,15 @@ def test_an_accelerator_is_used_unless_a_device_is_named(monkeypatch):
     monkeypatch.delenv("SUMGATE_DEVICE", raising=False)
     monkeypatch.setattr(torch.accelerator, "current_accelerator", lambda **_: torch.device("cuda"))
     assert (best_device(None), best_device("cpu")) == ("cuda", "cpu")
+
+
+def test_each_token_read_or_written_counts_as_progress():
+    state = Progress("Summaries", 1)
+
+    with state.task(), portion(0.5):
+        (reply,) = complete([Request(prompt=PROMPTS[1])], max_tokens=6)
+        share = state.share
+
+    # It expects half of the six tokens, and each costs as much as reading three.
+    read = reply.call.prompt_tokens
+    assert share == pytest.approx(0.5 * (read + 3 * 6) / (read + 3 * 3))

@@ -3,6 +3,7 @@ import signal
 import subprocess
 import sys
 import time
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -102,7 +103,9 @@ def test_killed_twenty_times_it_repeats_only_the_calls_in_flight(serve):
 def test_ctrl_c_keeps_what_was_made(serve):
     server = serve("--latency", 0.05)
     served(server, count=40, concurrency=1)
-    with subprocess.Popen(COMMAND, stderr=subprocess.PIPE, text=True) as run:
+    # A shell's background job ignores SIGINT, and its children would inherit that.
+    listening = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with subprocess.Popen(COMMAND, stderr=subprocess.PIPE, text=True, preexec_fn=listening) as run:
         wait_for(lambda: len(server.seen) >= 5)
         run.send_signal(signal.SIGINT)
         assert (run.wait(), run.stderr.read().count("\n")) == (130, 1)
