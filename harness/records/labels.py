@@ -1,5 +1,7 @@
 """A reviewer's label, which overrules the judge for one statement about one summary."""
 
+from unicodedata import normalize
+
 from pydantic import Field
 
 from sumgate.harness.basics.record import Record, digest
@@ -13,12 +15,14 @@ LabelKey = tuple[str, str, str, str]
 
 
 def summary_hash(summary: str) -> str:
-    """A spreadsheet may change the spacing of a summary, which is then still the same."""
-    return summary if summary.startswith(HASH_PREFIX) else HASH_PREFIX + digest(summary.split())
+    """A spreadsheet may respace a summary or split its accents, and it is still the same."""
+    if summary.startswith(HASH_PREFIX):
+        return summary
+    return HASH_PREFIX + digest(normalize("NFC", summary).split())
 
 
 def _bare(statement: str) -> str:
-    return one_line(statement).casefold().rstrip(".")
+    return one_line(normalize("NFC", statement)).casefold().rstrip(".")
 
 
 class Label(Record):

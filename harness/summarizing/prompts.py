@@ -25,6 +25,7 @@ _MESSAGE_LIST = re.compile(
         [\[-]\s*\{?\s*["']?(?:role|content)["']?\s*:""",
     re.VERBOSE,
 )
+_ROLE_KEY = re.compile(r"""\brole["']?\s*:\s*["']?(?:system|user)\b""")
 _INLINE = "in the suite"
 Role = Literal["system", "user", "assistant"]
 _ROLES: dict[str, Role] = {
@@ -91,7 +92,8 @@ def _chat(name: str, data: Any) -> Prompt:
 
 
 def _from_text(name: str, text: str, *, is_chat: bool) -> Prompt:
-    if not (is_chat or _MESSAGE_LIST.match(text)):
+    names_roles = name.endswith((".json", ".yaml", ".yml")) and _ROLE_KEY.search(text)
+    if not (is_chat or names_roles or _MESSAGE_LIST.match(text)):
         return Prompt.plain(name, text)
     where = name if name == _INLINE else f"of {name}"
     with suppress(json.JSONDecodeError, RecursionError):  # YAML does not allow JSON's tabs

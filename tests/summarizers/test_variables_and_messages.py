@@ -111,3 +111,11 @@ def test_a_wrong_prompt_is_refused_before_any_call(suite, options, said):
     with pytest.raises(sumgate.SumgateError, match=said):
         sumgate.accept(suite(**options))
     assert suite.server.seen == []
+
+
+@pytest.mark.parametrize("form", ["```json\n{}\n```", "// exported\n{}"])
+def test_a_damaged_message_list_is_not_sent_as_one_text(form):
+    Path("chat.json").write_text(form.format('[{"role": "user", "content": "{{ text }}"}]'))
+
+    with pytest.raises(sumgate.SumgateError, match="the messages of"):
+        sumgate.summarize("The ferry left.", "stuff", prompt="chat.json")
