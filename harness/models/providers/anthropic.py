@@ -5,7 +5,7 @@ from typing import Any
 
 from sumgate.harness.execution.runtime import Runtime
 from sumgate.harness.models.chat import Request
-from sumgate.harness.models.providers.base import Options, header_names
+from sumgate.harness.models.providers.base import Options, headers_in
 from sumgate.harness.models.providers.credentials import Credentials
 from sumgate.harness.models.providers.sdk import NO_KEY, SdkWire
 
@@ -32,7 +32,7 @@ class AnthropicWire(SdkWire):
 
         ambient = os.environ.get("ANTHROPIC_CUSTOM_HEADERS", "") if self.settings.base_url else ""
         withheld = [
-            *header_names(ambient),
+            *headers_in(ambient),
             *([] if credentials.key else ["x-api-key", "authorization"]),
         ]
         client = AsyncAnthropic(

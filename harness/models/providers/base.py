@@ -22,9 +22,10 @@ LIMIT_NAMES = ("max_tokens", "max_completion_tokens")
 _DROPPABLE = ("temperature", "top_p", "seed", "response_format")
 
 
-def header_names(lines: str) -> list[str]:
-    """Of headers as the SDKs read them from the environment, one a line."""
-    return [line.partition(":")[0].strip() for line in lines.splitlines() if ":" in line]
+def headers_in(lines: str) -> dict[str, str]:
+    """As the SDKs read them from the environment, one a line."""
+    parts = (line.partition(":") for line in lines.splitlines())
+    return {name.strip(): value.strip() for name, colon, value in parts if colon}
 
 
 class Wire(ABC):
@@ -44,7 +45,7 @@ class Wire(ABC):
 
     @property
     def root(self) -> str:
-        """The address without its query, to which an SDK adds a path."""
+        """The address without its query, to which a path is added."""
         return self.address.partition("?")[0].rstrip("/")
 
     @property

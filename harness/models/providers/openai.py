@@ -1,13 +1,11 @@
-"""Chat completions, as OpenAI and the servers that imitate it take them, through its SDK."""
+"""Chat completions, as OpenAI and the servers that imitate it take them."""
 
-import asyncio
 import os
 import time
 from typing import Any
 
 from pydantic import BaseModel, Field
 
-from sumgate.harness.basics.privacy import scrub
 from sumgate.harness.execution.runtime import Runtime
 from sumgate.harness.models.chat import Request
 from sumgate.harness.models.providers.base import (
@@ -16,11 +14,14 @@ from sumgate.harness.models.providers.base import (
     Options,
     Post,
     Wire,
-    header_names,
+    headers_in,
 )
 from sumgate.harness.models.providers.credentials import Credentials
+from sumgate.harness.models.providers.exchange import http_client, response_to
 from sumgate.harness.models.providers.outcomes import Answer, Kind, NoAnswer, Rejection
 from sumgate.harness.models.providers.replies import FinishReason, parsed, rejection, request_id
+
+_USUAL_HEADERS = {"Accept": "application/json", "User-Agent": "sumgate"}
 
 
 class OpenAiWire(Wire):
@@ -85,7 +86,7 @@ class _Usage(BaseModel, defer_build=True):
 
 
 class _Completion(BaseModel, defer_build=True):
-    """The parts that sumgate reads. The SDK does not validate replies."""
+    """The parts that sumgate reads."""
 
     id: str | None = None
     model: str | None = None
@@ -115,62 +116,33 @@ class _Completion(BaseModel, defer_build=True):
         return None
 
 
-def _ambient_headers(wire: OpenAiWire) -> list[str]:
-    """Those that the SDK would add by itself. The environment's are meant for OpenAI alone."""
-    if wire.is_openai:
-        return ["Authorization"]
-    named = header_names(os.environ.get("OPENAI_CUSTOM_HEADERS", ""))
-    return ["Authorization", "OpenAI-Organization", "OpenAI-Project", *named]
+def _ambient_headers() -> dict[str, str]:
+    """Those that OpenAI's own SDK takes from the environment."""
+    named = {"OpenAI-Organization": "OPENAI_ORG_ID", "OpenAI-Project": "OPENAI_PROJECT_ID"}
+    found = {header: value for header, name in named.items() if (value := os.environ.get(name))}
+    return found | headers_in(os.environ.get("OPENAI_CUSTOM_HEADERS", ""))
 
 
 class _Connection:
-    def __init__(self, wire: OpenAiWire, runtime: Runtime) -> None:
-        # The SDK takes most of a second to import, which a resumed run can do without.
-        import openai
+    """Without OpenAI's SDK, which takes half a second to import."""
 
-        self._settings = wire.settings
-        self._credentials = Credentials.of(wire.settings)
-        self._client = openai.AsyncOpenAI(
-            base_url=wire.root,
-            default_query=wire.query,
-            api_key=self._credentials.key or "none",
-            max_retries=0,
-            timeout=openai.Timeout(None, connect=10),
-            # A redirect would send the documents to a server that the suite does not name.
-            http_client=openai.DefaultAsyncHttpxClient(follow_redirects=False),
-        )
-        runtime.cleanup.push_async_callback(self._client.close)
-        key = self._credentials.key
-        layers: list[dict[str, Any]] = [dict.fromkeys(_ambient_headers(wire), openai.Omit())]
-        layers += [wire.key_header(key) if key else {}, self._credentials.headers]
-        self._headers = dict(
-            {k.lower(): (k, v) for each in layers for k, v in each.items()}.values()
-        )
+    def __init__(self, wire: OpenAiWire, runtime: Runtime) -> None:
+        self._settings, self._address = wire.settings, f"{wire.root}/chat/completions"
+        self._credentials = key, headers, _ = Credentials.of(wire.settings)
+        self._client = http_client(runtime, params=wire.query)
+        ambient = _ambient_headers() if wire.is_openai else {}
+        for layer in (_USUAL_HEADERS, ambient, wire.key_header(key) if key else {}, headers):
+            self._client.headers.update(layer)
 
     async def post(self, messages: Messages, sent: Options) -> Answer | NoAnswer | Rejection:
-        import httpx2
-        import openai
-
         settings, started = self._settings, time.monotonic()
-        body = {"model": settings.model, "messages": messages, **sent}
-        try:
-            # The SDK's own timeout is for each read, so a trickling reply would never meet it.
-            async with asyncio.timeout(settings.timeout):
-                response = await self._client.post(
-                    "/chat/completions",
-                    cast_to=httpx2.Response,
-                    body=body | settings.extra_body,
-                    options={"headers": self._headers},
-                )
-        except TimeoutError:
-            return NoAnswer(f"no reply within {settings.timeout:g} s")
-        except openai.APIConnectionError as error:
-            said = scrub(str(error.__cause__ or "") or error.message, (), self._credentials.secrets)
-            never = httpx2.ConnectError, httpx2.ConnectTimeout, httpx2.ProxyError
-            connected = not isinstance(error.__cause__, never)
-            return NoAnswer(f"the connection failed: {said}", connected=connected)
-        except openai.APIStatusError as error:
-            return self._rejection(error.response, messages)
+        body = {"model": settings.model, "messages": messages, **sent} | settings.extra_body
+        request = self._client.post(self._address, json=body)
+        response = await response_to(request, settings.timeout, self._credentials.secrets)
+        if isinstance(response, NoAnswer):
+            return response
+        if not response.is_success:
+            return self._rejection(response, messages)
         try:
             completion = _Completion.model_validate(response.json())
         except (ValueError, RecursionError):

@@ -12,6 +12,7 @@ from sumgate.harness.execution.runtime import Runtime
 from sumgate.harness.models.chat import Request
 from sumgate.harness.models.providers.base import Messages, Options, Post, Wire
 from sumgate.harness.models.providers.credentials import Credentials
+from sumgate.harness.models.providers.exchange import http_client
 from sumgate.harness.models.providers.outcomes import Answer, NoAnswer, Rejection
 from sumgate.harness.models.providers.replies import FinishReason, parsed, rejection
 
@@ -35,23 +36,15 @@ class SdkWire(Wire):
         self, credentials: Credentials, runtime: Runtime, withheld: Collection[str]
     ) -> Any:
         """It has the last word on each request's query and headers."""
-        import httpx2
 
-        async def finish(request: httpx2.Request) -> None:
+        async def finish(request: Any) -> None:
             if self.query:
                 request.url = request.url.copy_merge_params(self.query)
             for name in withheld:
                 request.headers.pop(name, None)
             request.headers.update(credentials.headers)
 
-        client = httpx2.AsyncClient(
-            follow_redirects=False,
-            timeout=httpx2.Timeout(None, connect=10),
-            limits=httpx2.Limits(max_connections=None),
-            event_hooks={"request": [finish]},
-        )
-        runtime.cleanup.push_async_callback(client.aclose)
-        return client
+        return http_client(runtime, event_hooks={"request": [finish]})
 
     def connect(self, runtime: Runtime) -> Post:
         credentials = Credentials.of(self.settings)

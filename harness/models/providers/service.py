@@ -1,18 +1,17 @@
 """A deployed summarizer, which takes any JSON and answers with a summary somewhere in its own."""
 
-import asyncio
 import json
 import time
 from typing import Any, Literal, cast
 
 from pydantic import field_validator
 
-from sumgate.harness.basics.privacy import scrub
 from sumgate.harness.basics.progress import some_of
 from sumgate.harness.execution.runtime import Runtime
 from sumgate.harness.models.chat import Request
 from sumgate.harness.models.providers.base import Messages, Options, Post, Wire
 from sumgate.harness.models.providers.credentials import Credentials
+from sumgate.harness.models.providers.exchange import http_client, response_to
 from sumgate.harness.models.providers.outcomes import Answer, Kind, NoAnswer, Rejection
 from sumgate.harness.models.providers.replies import parsed, rejection, request_id
 from sumgate.harness.models.registry import ANY_HOSTED, Provider
@@ -68,30 +67,17 @@ class ServiceWire(Wire):
         return own.get(kind) or super().fix_for(kind)
 
     def connect(self, runtime: Runtime) -> Post:
-        import httpx2
-
         settings = cast(ServiceSettings, self.settings)
         credentials = Credentials.of(settings)
-        client = httpx2.AsyncClient(
-            follow_redirects=False,  # the documents go nowhere but where the suite says
-            timeout=httpx2.Timeout(None, connect=10),
-            limits=httpx2.Limits(max_connections=None),
-            headers={"Content-Type": "application/json"},
-        )
+        client = http_client(runtime, headers={"Content-Type": "application/json"})
         client.headers.update(credentials.headers)
-        runtime.cleanup.push_async_callback(client.aclose)
 
         async def post(messages: Messages, _: Options) -> Answer | NoAnswer | Rejection:
             body, started = messages[0]["content"], time.monotonic()
-            try:
-                async with asyncio.timeout(settings.timeout):
-                    response = await client.request(settings.method, self.address, content=body)
-            except TimeoutError:
-                return NoAnswer(f"no reply within {settings.timeout:g} s")
-            except httpx2.RequestError as error:
-                never = httpx2.ConnectError, httpx2.ConnectTimeout, httpx2.ProxyError
-                said = scrub(str(error) or type(error).__name__, (), credentials.secrets)
-                return NoAnswer(f"the connection failed: {said}", not isinstance(error, never))
+            request = client.request(settings.method, self.address, content=body)
+            response = await response_to(request, settings.timeout, credentials.secrets)
+            if isinstance(response, NoAnswer):
+                return response
             reply, headers = parsed(response.text), response.headers
             if not response.is_success:
                 sent = texts_in(json.loads(body))

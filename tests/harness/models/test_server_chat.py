@@ -227,6 +227,26 @@ def test_only_the_named_key_goes_to_a_base_url(serve, monkeypatch):
     assert (keyed["authorization"], keyed["x-auth"]) == (f"Bearer {KEY}", KEY)
 
 
+def test_a_request_is_the_one_that_openais_own_sdk_sends(serve, monkeypatch):
+    import openai
+
+    server = serve()
+    variables = {"BASE_URL": server.model()["base_url"], "API_KEY": KEY, "ORG_ID": "org-1"}
+    for name, value in (variables | {"PROJECT_ID": "p-1", "CUSTOM_HEADERS": "X-Team: a"}).items():
+        monkeypatch.setenv(f"OPENAI_{name}", value)
+    text = "Zoë left at dawn."
+
+    sumgate.summarize(text, "stuff", model="openai:lead-1", prompt="{{ text }}")
+    with openai.OpenAI() as client:
+        messages = [{"role": "user", "content": text}]
+        client.chat.completions.create(model="lead-1", messages=messages, temperature=0)
+
+    ours, theirs = server.seen_headers
+    named = ["authorization", "openai-organization", "openai-project", "x-team", "content-type"]
+    assert [ours[name] for name in named] == [theirs[name] for name in named]
+    assert server.seen[0] == server.seen[1]
+
+
 def test_no_key_or_text_reaches_an_error_and_no_key_any_file(serve, monkeypatch, capsys):
     monkeypatch.setenv("OURS", KEY)
 
