@@ -37,7 +37,16 @@ def test_yaml_examples_fit_the_schema(code):
     jsonschema.validate({"documents": "a", "summarizers": {"a": "lead"}} | settings, schema)
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def leads_somewhere(page, file, anchor):
+    """An anchor is made of a heading as GitHub makes it."""
+    target = page.parent / file if file else page
+    if not (anchor and target.exists()):
+        return target.exists()
+    headings = re.findall(r"^#+ (.+)", target.read_text(), re.MULTILINE)
+    return anchor in (re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings)
+
+
+@pytest.mark.parametrize("page", [*PAGES, ROOT / "CHANGELOG.md"], ids=lambda page: page.name)
 def test_links(page):
-    targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text())
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    links = re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)", page.read_text())
+    assert [link for link in links if not leads_somewhere(page, *link)] == []

@@ -9,7 +9,7 @@ from itertools import product
 from pathlib import Path
 from typing import Any
 
-from sumgate.harness.basics.errors import InputError
+from sumgate.harness.basics.errors import InputError, SumgateError
 from sumgate.harness.basics.files import read_text
 from sumgate.harness.basics.importing import import_from
 from sumgate.harness.basics.paths import given_path
@@ -174,6 +174,10 @@ def _with_scores(
             scorers.add({score: {"derive": False} if score == OF_FACTS else {}}, ("gate",))
     elif ranks_on_facts and not (loaded.has_facts or loaded.has_references):
         scorers.add(OF_CLAIMS, ())  # facts that are taken from the source rank poorly
+    elif len(loaded.summarizers) > 1 and not {"metrics", "gate"} & suite.model_fields_set:
+        with suppress(SumgateError):  # with no judge at hand, only the lengths are compared
+            loaded.judge.require()
+            scorers.add(OF_CLAIMS, ())
     scorers.add("words", ())  # length confounds every other score, so it is always shown
     measured = scorers.finish(with_parts=True)
     _require_rules_can_fail(suite, measured, checker)

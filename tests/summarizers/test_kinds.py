@@ -235,3 +235,20 @@ def test_summarizers_that_share_embeddings_are_each_charged_for_them():
     first, second = asyncio.run(both())
 
     assert first == second > 0
+
+
+@pytest.mark.models
+def test_a_nomic_model_gets_its_prefix():
+    """MiniLM stands in for it, in a folder of that name."""
+    from sentence_transformers import SentenceTransformer
+
+    SentenceTransformer(Embedder().model).save("nomic-embed-text-v1", create_model_card=False)
+
+    async def vector(text, embedder):
+        async with Runtime() as runtime:
+            return (await embedded([text], embedder, Job(runtime.context)))[0]
+
+    found = asyncio.run(vector("The ferry left.", Embedder(model="nomic-embed-text-v1")))
+
+    expected = asyncio.run(vector("clustering: The ferry left.", Embedder()))
+    assert found == pytest.approx(expected, abs=1e-5)

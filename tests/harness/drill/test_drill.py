@@ -91,7 +91,7 @@ def test_a_broad_gate_misses_only_the_order_and_calls_no_summarizer():
     assert by_name["spacing"].outcome == by_name["quotes"].outcome == "passed"
     assert found.exit_code == 0
     text = drill_text(found)
-    assert "Caught 9 of 10 damages; passed 5 of 5 harmless changes." in text
+    assert "Caught 9 of 10 damages; passed 4 of 4 harmless changes." in text
     assert "Untried: a `max_drop` on coherence_1" in text
     assert "Okoro" not in json.dumps(json.loads(found.model_dump_json()))
     assert drill(suite(BROAD)) == found

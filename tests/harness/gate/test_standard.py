@@ -100,7 +100,7 @@ def test_a_small_loss_in_every_summary_is_not_put_down_to_rewording():
     many = [f"Depot{n} holds crate{n} beside gate{n}." for n in range(20)]
     rows = [row | {"text": f"{row['text']} {' '.join(many)}"} for row in meetings()]
 
-    run = gated(listed(many[:19]), listed(many), rows)
+    run = gated(" ".join(many[:19]), " ".join(many), rows)
 
     found = run.checks[0].comparison
     assert (failing(run), found.tolerance < found.drop < 0.07) == (["claim_recall"], True)

@@ -131,7 +131,8 @@ def test_a_chat_judge_reads_the_source_only_for_the_rest_and_confirms_an_error(s
     assert sumgate.plan(suite).spending[-1].calls == 4
 
 
-def test_the_leaderboard_ranks_on_pooled_claims_without_facts():
+@pytest.mark.parametrize("scores", [{"metrics": ["fact_recall"]}, {}])
+def test_the_leaderboard_ranks_on_pooled_claims_without_facts(scores):
     def recorded(count):
         rows = [
             {"id": row["id"], "summary": listed(CLAIMS[: count - n % 2])}
@@ -140,7 +141,9 @@ def test_the_leaderboard_ranks_on_pooled_claims_without_facts():
         return {"kind": "recorded", "path": write_rows(f"{count}.jsonl", rows)}
 
     summarizers = {"short": recorded(2), "full": recorded(4), "middling": recorded(3)}
-    run = sumgate.run(suite_of("", summarizers=summarizers, gate={}, metrics=["fact_recall"]))
+    suite = suite_of("", summarizers=summarizers, **scores)
+    del suite["gate"]
+    run = sumgate.run(suite)
 
     assert "Pick full: with claim_recall 1 " in (run.folder / "summary.md").read_text()
 
