@@ -21,7 +21,6 @@ def python(call):
 def features(judge):
     """In an order in which each finds what it needs. By name, a command for each interface."""
     both = {
-        "accept": (["accept", SUITE], f"accept({SUITE!r})"),
         "run": (["run", SUITE, "--out", "out"], f"run({SUITE!r})"),
         "plan": (["plan", SUITE], f"plan({SUITE!r})"),
         "compare": (
@@ -34,7 +33,7 @@ def features(judge):
             f"score('logs.jsonl', judge={judge}, out='scored')",
         ),
     }
-    found = {
+    found = {"accept": {"command": [*SUMGATE, "accept", SUITE]}} | {
         name: {"command": [*SUMGATE, *arguments], "Python": python(call)}
         for name, (arguments, call) in both.items()
     }

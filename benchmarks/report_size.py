@@ -14,6 +14,8 @@ import time
 from datetime import UTC, datetime
 from pathlib import Path
 
+from workload import SUMGATE, measured
+
 from sumgate.harness.gate.evaluate import evaluate
 from sumgate.harness.gate.pairing import pair_runs
 from sumgate.harness.metrics.judged import FactRecall
@@ -109,6 +111,15 @@ def measure(name: str, run: Run, folder: Path) -> tuple[float, int]:
     return wall, size
 
 
+def trends_memory(folder: Path) -> None:
+    record = folder / "night.json"
+    record.write_bytes(run_bytes(evaluate(synthetic_run(1000, 1, 0.8))))
+    for count in (9, 90):
+        nights = [shutil.copy(record, folder / f"night-{n}.json") for n in range(count)]
+        cost = measured([*SUMGATE, "report", *nights, "--out", f"trends-{count}"], folder)
+        print(f"trends of {count} runs of 1,000 documents: {cost}")
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("run", nargs="?", type=Path, default=BUNDLED_RUN)
@@ -134,6 +145,7 @@ def main() -> int:
         written = synthetic(5000, 5)
         opened = seconds_to_open(folder / "report.html")
         print(f"{'opening that page':<34}{opened:>7.2f} s")
+        trends_memory(folder)
         if options.large:
             synthetic(50_000, 5)
     return int(

@@ -22,7 +22,9 @@ def _losses(found: Pattern, info: ScoreInfo) -> Iterator[str]:
     if heading:
         led.append(f"{heading.documents:,} of {total} lost an item under {heading.label}.")
     if figures:
-        gone = f"{figures.label.capitalize()} are gone from {figures.documents:,} of {total}."
+        read = found.read_for_figures
+        among = total if read == found.documents else f"a sample of {read} summaries"
+        gone = f"{figures.label.capitalize()} are gone from {figures.documents:,} of {among}."
         led.insert(bool(heading and heading.documents > figures.documents), gone)
     yield from led
     yield (

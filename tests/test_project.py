@@ -25,7 +25,7 @@ def test_the_bundled_threads_fail_with_one_command(cli):
 
     assert done.code == 1
     assert "Deadlines are gone from 22 of 22 summaries." in done.out
-    assert "lost in part: Tobias will refund the duplicate $1,240 charge by March 6." in done.out
+    assert "lost in part: Liesel will run a deliverability test by November 6." in done.out
 
 
 def as_json(summary, *actions):

@@ -1,8 +1,10 @@
 """What the changes to a score's items have in common, over all the documents."""
 
+import math
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 import regex
@@ -16,6 +18,9 @@ from sumgate.harness.text.substance import shared_terms
 
 _FEWEST_DOCUMENTS, _LEAST_SHARE = 3, 0.25
 _STILL_THERE = 0.5
+# Reading figures is slow, so a large run's pattern in them comes from this many documents.
+_READ_FOR_FIGURES = 200
+_figures = lru_cache(maxsize=2048)(Figures)
 _DAY = regex.compile(
     r"\b(?:(?:mon|tues|wednes|thurs|fri|satur|sun|to)day|tomorrow|tonight"
     r"|(?:this|next|end of(?: the)?) (?:week|month|quarter|year))\b",
@@ -43,6 +48,7 @@ class Pattern:
     heading: Tally | None
     figures: Tally | None
     """`deadlines`, `dates` or `numbers`, if those went missing."""
+    read_for_figures: int
     commonest: Tally | None
     """The fault that is new in the most documents, if it recurs, as a criterion does."""
     thirds: Mapping[Third, int]
@@ -67,7 +73,7 @@ def _missing_figures(item: Item, rows: list[Result]) -> set[str]:
     summary = " ".join(row.summary for row in rows)
     if shared_terms(item.text, summary) < _STILL_THERE:  # the whole claim went, not its figure
         return set()
-    kinds = Figures(item.text).kinds_unknown_to(Figures(summary))
+    kinds = _figures(item.text).kinds_unknown_to(_figures(summary))
     timed = kinds & {"date", "time of day"} or any(
         day.lower() not in summary.lower() for day in _DAY.findall(item.text)
     )
@@ -127,6 +133,7 @@ def pattern_of(run: Run, summarizer: str, score: str, side: Side) -> Pattern | N
         for item in each.items("lost")
     )
     losses = list(moves.values()) if expected and not run.redacted else []
+    sample = losses[:: math.ceil(len(moves) / _READ_FOR_FIGURES)]
     return Pattern(
         documents=len(moves),
         harmed=sum(bool(each.items("lost")) for each in moves.values()),
@@ -134,7 +141,8 @@ def pattern_of(run: Run, summarizer: str, score: str, side: Side) -> Pattern | N
         gains=states["gained"] if expected else sum(mended),
         standing=0 if expected else states["missing"],
         heading=_leading(losses, _headings, len(moves)),
-        figures=_leading(losses, _missing_figures, len(moves)),
+        figures=_leading(sample, _missing_figures, len(sample)),
+        read_for_figures=len(sample),
         commonest=None if expected or run.redacted else _commonest(moves.values()),
         thirds=Counter(filter(None, thirds)),
     )

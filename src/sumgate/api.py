@@ -176,14 +176,18 @@ def compared_runs(
 
 
 def report(
-    runs: Sequence[Run | PathLike], *, out: PathLike | None = None, redact: bool = False
+    runs: Sequence[Run | PathLike] | Run | PathLike,
+    *,
+    out: PathLike | None = None,
+    redact: bool = False,
 ) -> Path:
     """Write the reports of the latest of some stored runs, with trends if there are several."""
 
     def created(run: Run | PathLike) -> float:
         return (run if isinstance(run, Run) else heading_of(given_path(run))).created.timestamp()
 
-    opened = (redacted(r) if redact else r for r in map(_as_run, sorted(runs, key=created)))
+    listed = [runs] if isinstance(runs, Run | str | os.PathLike) else runs
+    opened = (redacted(r) if redact else r for r in map(_as_run, sorted(listed, key=created)))
     return write_reports(opened, given_path(out) if out else output_folder() / "report")
 
 

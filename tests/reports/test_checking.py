@@ -164,3 +164,13 @@ def test_a_run_is_short_in_a_notebook_and_gives_flat_rows():
     assert "<b>&lt;b&gt;: pass.</b>" in run._repr_html_()
     assert [(row["document"], row["quality"]) for row in run.rows()] == [("d0", 0.25), ("d1", 0.5)]
     assert all(isinstance(value, str | int | float) for value in run.rows()[0].values())
+
+
+def test_a_large_run_says_that_its_pattern_of_figures_is_from_a_sample():
+    rows = meetings(300)
+    sumgate.accept(suite_of(listed(CLAIMS), rows))
+    run = sumgate.run(suite_of(listed(claim.partition(" by ")[0] for claim in CLAIMS), rows))
+
+    page = sumgate.report(str(run.folder), out="again").read_text()
+
+    assert "Deadlines are gone from 150 of a sample of 150 summaries." in page

@@ -19,8 +19,13 @@ _NEGATION = regex.compile(r"\b(?:not|no|never|cannot|without)\b|n't")
 _SHORT_GAP_WORDS = 3
 
 
+@lru_cache(maxsize=50_000)
+def _folded(word: str) -> str:
+    return plain(word).casefold()
+
+
 def _words(text: str) -> list[tuple[str, Span]]:
-    return [(plain(word[0]).casefold(), Span(*word.span())) for word in _WORD.finditer(text)]
+    return [(_folded(word[0]), Span(*word.span())) for word in _WORD.finditer(text)]
 
 
 @lru_cache(maxsize=8)

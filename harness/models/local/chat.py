@@ -41,10 +41,11 @@ class _Waiting:
     reply: asyncio.Future[Reply]
     report: Reporter = field(default_factory=reporter)
 
-    def advance(self, read: int = 0, written: int = 0) -> None:
+    def advance(self, read: float = 0, written: int = 0) -> None:
+        """By a share of the prompt, or by tokens of the reply."""
         likely = min(self.limit / 2, 1.5 * (self.request.enough_words or self.limit))
         whole = len(self.prompt) + _COST_OF_WRITING * likely
-        self.report((read + _COST_OF_WRITING * written) / whole)
+        self.report((read * len(self.prompt) + _COST_OF_WRITING * written) / whole)
 
 
 class LocalChat(ChatModel):

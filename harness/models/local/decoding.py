@@ -4,7 +4,8 @@
 token. On a CPU those two take most of the time.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from typing import Any, NamedTuple
 
 import torch
@@ -20,8 +21,8 @@ class Row(NamedTuple):
     seed: int
     is_done: Callable[[list[int]], bool]
     """Called after each new token, with all the new tokens."""
-    has_read: Callable[[int], None] = lambda _: None
-    """Called with each count of the prompt's tokens that were read."""
+    has_read: Callable[[float], None] = lambda _: None
+    """Called with each further share of the prompt that was read."""
 
 
 class _RoomyLayer(DynamicLayer):
@@ -50,6 +51,21 @@ class _RoomyLayer(DynamicLayer):
         return keys, values
 
 
+@contextmanager
+def _telling_of_each_layer(model: Any, rows: Sequence[Row], share: float) -> Iterator[None]:
+    """One pass over a batch of prompts can take a minute."""
+    layers = getattr(model.base_model, "layers", [model])
+
+    def tell(*_: object) -> None:
+        for row in rows:
+            row.has_read(share / len(layers))
+
+    with ExitStack() as hooks:
+        for layer in layers:
+            hooks.enter_context(layer.register_forward_hook(tell))
+        yield
+
+
 @torch.inference_mode()
 def decode(model: Any, rows: Sequence[Row], temperature: float, top_p: float | None) -> None:
     width = max(len(row.prompt) for row in rows)
@@ -73,9 +89,8 @@ def decode(model: Any, rows: Sequence[Row], temperature: float, top_p: float | N
 
     stride = max(_PREFILL_TOKENS // len(rows), _SPARE_TOKENS)
     for start in range(0, width, stride):
-        logits = forward(tokens[:, start : start + stride], mask[:, : start + stride])
-        for row, count in zip(rows, mask[:, start : start + stride].sum(1).tolist(), strict=True):
-            row.has_read(count)
+        with _telling_of_each_layer(model, rows, min(stride, width - start) / width):
+            logits = forward(tokens[:, start : start + stride], mask[:, : start + stride])
     # A generator a row, so that a sampled reply does not depend on its neighbours in the batch.
     active = [(row, torch.Generator().manual_seed(row.seed), list[int]()) for row in rows]
     while True:

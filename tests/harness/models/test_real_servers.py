@@ -17,7 +17,7 @@ pytestmark = [
     pytest.mark.servers,
     pytest.mark.skipif(
         not (shutil.which("ollama") and shutil.which("llama-server")),
-        reason="It needs ollama and llama-server on the PATH. conda-forge has both.",
+        reason="It needs ollama and llama-server on the PATH. Install each from conda-forge, apart.",
     ),
 ]
 CONTEXT = 1024
@@ -89,6 +89,7 @@ def model(request):
         "name": "openai:smol",
         "base_url": request.getfixturevalue(request.param),
         "concurrency": 1,
+        "retries": 1,
     }
 
 
