@@ -17,7 +17,7 @@ pytestmark = [
     pytest.mark.servers,
     pytest.mark.skipif(
         not (shutil.which("ollama") and shutil.which("llama-server")),
-        reason="It needs ollama and llama-server on the PATH. Install each from conda-forge, apart.",
+        reason="It needs ollama and llama-server on the PATH. See docs/contributing.md.",
     ),
 ]
 CONTEXT = 1024
