@@ -75,7 +75,9 @@ def _item(criterion: str, answer: dict[str, Any], question: CriteriaQuestion) ->
     """A pass that rests on words which are nowhere is no answer."""
     met, quote = truth(answer, "met"), str(answer.get("quote") or "").strip()
     span = find_quote(quote, question.summary)
-    is_invented = any(map(str.isalnum, quote)) and not (span or find_quote(quote, question.source))
+    # Small models often quote the criterion, which counts as giving no quote.
+    is_found = span or any(find_quote(quote, text) for text in (question.source, criterion))
+    is_invented = any(map(str.isalnum, quote)) and not is_found
     if met is None or (met and is_invented):
         return None
     return Item(

@@ -178,3 +178,14 @@ def test_a_variable_in_a_pattern_is_matched_as_text(summary, email, score):
     )
 
     assert row["scores"] == {"format": score}
+
+
+def test_a_judge_that_quotes_the_criterion_has_given_no_quote(serve):
+    criterion = "Every action item has a deadline."
+    verdict = {"id": 1, "quote": criterion, "reason": "It has one.", "met": True}
+    judge = serve(script=lambda _: json.dumps({"verdicts": [verdict]}))
+    rows = [{"text": "Ann: I will call on Friday.", "summary": "Ann will call on Friday."}]
+
+    (row,) = sumgate.score(rows, [{"due": {"rubric": criterion}}], judge=judge.model())
+
+    assert (row["scores"], len(judge.seen)) == ({"due": 1}, 1)
