@@ -2,9 +2,11 @@
 
 import asyncio
 import copy
+import json
 import re
 import time
 import uuid
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from typing import Any, cast
@@ -188,8 +190,10 @@ class LocalChat(ChatModel):
             self.runtime.stop_if_closing()
             waiting.advance(written=1)
             text, enough = tokenizer.decode(written, True), waiting.request.enough_words
-            stopped = written[-1] in stops
             answer = text.rpartition("</think>")[2]
+            # A server's structured output ends with its object. A small model may go on and on.
+            wants_json = waiting.request.json_schema is not None
+            stopped = written[-1] in stops or (wants_json and is_json_object(answer))
             long_enough = enough and "<think>" not in answer
             long_enough = long_enough and count_words(answer) > (enough or 0) + _LOOKAHEAD_WORDS
             if not (stopped or long_enough or len(written) >= waiting.limit):
@@ -217,6 +221,12 @@ class LocalChat(ChatModel):
             for waiting in batch
         ]
         decode(model, rows, float(settings.temperature or 0), settings.top_p)
+
+
+def is_json_object(text: str) -> bool:
+    with suppress(ValueError, RecursionError):
+        return text.rstrip().endswith("}") and isinstance(json.loads(text), dict)
+    return False
 
 
 async def _generate_here(settings: ModelSettings, request: Request, runtime: Runtime) -> Reply:

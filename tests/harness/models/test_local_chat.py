@@ -7,6 +7,7 @@ from sumgate.harness.basics.progress import Progress, portion
 from sumgate.harness.execution.runtime import Runtime
 from sumgate.harness.models.chat import Request
 from sumgate.harness.models.clients import chat_model
+from sumgate.harness.models.local.chat import is_json_object
 from sumgate.harness.models.settings import ModelSettings
 from support.samples import TINY_CHAT, documents
 
@@ -121,3 +122,11 @@ def test_each_token_read_or_written_counts_as_progress():
     # It expects half of the six tokens, and each costs as much as reading three.
     read = reply.call.prompt_tokens
     assert share == pytest.approx(0.5 * (read + 3 * 6) / (read + 3 * 3))
+
+
+def test_a_reply_in_json_ends_with_its_object():
+    whole = '{"verdicts": [{"id": 1, "reason": "a }"}]}'
+
+    ends = [at for at in range(len(whole) + 1) if is_json_object(whole[:at])]
+
+    assert ends == [len(whole)]
