@@ -1,7 +1,9 @@
 """BERTScore over the whole of both texts, however long."""
 
+import ast
 import csv
 from collections.abc import Sequence
+from importlib.metadata import distribution
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -11,7 +13,8 @@ from sumgate.harness.basics.errors import InputError
 from sumgate.harness.execution.runtime import Runtime
 from sumgate.harness.metrics.base import NO_REFERENCE, LocalMetric, Sample, f1, f1_family
 from sumgate.harness.models.hub import LocalModel, model_label
-from sumgate.harness.models.local.encoders import Encoder, cannot_read
+from sumgate.harness.models.local.encoders import Encoder
+from sumgate.harness.models.local.languages import cannot_read
 from sumgate.harness.records.scores import Scored, ScoreInfo
 
 _TOKENS_AT_ONCE = 2048
@@ -41,23 +44,21 @@ class BertScore(LocalMetric):
 
     def _published(self) -> tuple[int | None, list[float]]:
         """The layer, and the scores of unrelated texts there, from bert-score's tables."""
-        import bert_score.utils
-
+        folder, layers = _recommended_layers()
         names = (self.model, Path(self.model).name)
-        known = next((name for name in names if name in bert_score.utils.model2layers), None)
-        layer = self.layer or bert_score.utils.model2layers.get(known)
+        known = next((name for name in names if name in layers), None)
+        layer = self.layer or layers.get(known)
         if not self.rescale:
             return layer, [0, 0, 0]
-        table = Path(bert_score.utils.__file__).parent / "rescale_baseline/en" / f"{known}.tsv"
+        table = folder / "rescale_baseline/en" / f"{known}.tsv"
         if not table.exists():
             raise InputError(f"bert-score has no rescaling for {self.model}. Remove `rescale`.")
-        rows = {int(row["LAYER"]): row for row in csv.DictReader(table.read_text().splitlines())}
-        return layer, [float(rows[layer][column]) for column in "FPR"]
+        rows = {row["LAYER"]: row for row in csv.DictReader(table.read_text().splitlines())}
+        return layer, [float(rows[str(layer)][column]) for column in "FPR"]
 
     def compute(self, samples: Sequence[Sample], runtime: Runtime) -> list[Scored]:
         layer, floors = runtime.shared((self, "tables"), self._published)
-        depth = {"num_hidden_layers": layer} if layer else {}
-        encoder = Encoder.shared(self.model, "AutoModel", runtime, **depth)
+        encoder = Encoder.shared(self.model, "AutoModel", runtime, depth=layer)
         vectors = _token_vectors(encoder, [t for s in samples for t in (s.summary, *s.references)])
         results = []
         for sample in samples:
@@ -70,6 +71,17 @@ class BertScore(LocalMetric):
             rescaled = ((v - floor) / (1 - floor) for v, floor in zip(best, floors, strict=True))
             results.append(Scored(scores=dict(zip(self.gives, rescaled, strict=True))))
         return results
+
+
+def _recommended_layers() -> tuple[Path, dict[str | None, int]]:
+    """bert-score's folder and its table, read from its source: importing it takes seconds."""
+    folder = Path(str(distribution("bert-score").locate_file("bert_score")))
+    (table,) = (
+        statement.value
+        for statement in ast.parse((folder / "utils.py").read_bytes()).body
+        if isinstance(statement, ast.Assign) and ast.unparse(statement.targets[0]) == "model2layers"
+    )
+    return folder, ast.literal_eval(table)
 
 
 def _token_vectors(encoder: Encoder, texts: list[str]) -> dict[str, tuple[Any, Any]]:

@@ -8,7 +8,8 @@ from sumgate.harness.basics.errors import InputError
 from sumgate.harness.execution.runtime import Runtime
 from sumgate.harness.metrics.base import NO_REFERENCE, LocalMetric, Sample, scored
 from sumgate.harness.models.hub import LocalModel, model_label
-from sumgate.harness.models.local.encoders import Encoder, cannot_read
+from sumgate.harness.models.local.encoders import Encoder
+from sumgate.harness.models.local.languages import cannot_read
 from sumgate.harness.records.scores import Scored, ScoreInfo
 
 
@@ -29,7 +30,7 @@ class Bleurt(LocalMetric):
 
     def compute(self, samples: Sequence[Sample], runtime: Runtime) -> list[Scored]:
         encoder = Encoder.shared(self.model, "AutoModelForSequenceClassification", runtime)
-        if encoder.model.config.num_labels != 1:
+        if len(encoder.labels) != 1:
             raise InputError(f"`bleurt` needs a model with one output, and {self.model} has more.")
         return [
             scored(bleurt=max(_rate(encoder, text, sample.summary) for text in sample.references))
@@ -39,10 +40,11 @@ class Bleurt(LocalMetric):
 
 def _rate(encoder: Encoder, reference: str, summary: str) -> float:
     """Texts too long for the model are walked side by side in windows, and the ratings averaged."""
-    room = encoder.pair_room()
+    room = encoder.room(pair=True)
     sides = [[reference], [summary]]
     if encoder.count(reference) + encoder.count(summary) > room:
         sides = [encoder.windows(text, room // 2) for text in (reference, summary)]
     steps = max(map(len, sides))
     wanted, written = ([side[at * len(side) // steps] for at in range(steps)] for side in sides)
-    return fmean(float(output[0]) for _, _, output in encoder.run(wanted, written))
+    pairs = list(zip(wanted, written, strict=True))
+    return fmean(float(output[0]) for _, _, output in encoder.run(pairs))

@@ -11,8 +11,8 @@ from sumgate.harness.execution.runtime import Runtime
 from sumgate.harness.metrics.base import NO_SOURCE, LocalMetric, Sample, scored
 from sumgate.harness.metrics.names import Name, Names
 from sumgate.harness.models.hub import LocalModel
-from sumgate.harness.models.local.encoders import cannot_read
 from sumgate.harness.models.local.entities import entity_pipeline, recogniser_label
+from sumgate.harness.models.local.languages import cannot_read
 from sumgate.harness.records.scores import Item, Scored, ScoreInfo, item_id
 from sumgate.harness.text.claims import read_claims
 from sumgate.harness.text.figures import Figures

@@ -106,28 +106,52 @@ def _is_downloaded(model: str, commit: str, also: tuple[str, ...]) -> bool:
     return weights and has("tokenizer.json", "vocab.*", "*.model") and all(map(has, also))
 
 
+def file_of(model: str, name: str) -> Path | None:
+    """One file of the version that the cache names, or None if it cannot be had."""
+    if Path(model).is_dir():
+        return path if (path := Path(model, name)).is_file() else None
+    from huggingface_hub import hf_hub_download, try_to_load_from_cache
+    from huggingface_hub.errors import EntryNotFoundError, HfHubHTTPError
+
+    commit = version_of(model)
+    if known := try_to_load_from_cache(model, name, revision=commit):
+        return Path(known) if isinstance(known, str) else None
+    try:
+        return Path(hf_hub_download(model, name, revision=commit))
+    except (EntryNotFoundError, HfHubHTTPError):
+        return None
+
+
+def settings_of(model: str, name: str) -> Any:
+    """One of a model's JSON files, or an empty mapping if it has none of that name."""
+    path = file_of(model, name)
+    return json.loads(path.read_bytes()) if path else {}
+
+
 @contextmanager
-def loading(
-    model: str,
-    revision: str | None = None,
-    *,
-    quietly: bool = False,
-    on_hub: bool = True,
-    also: tuple[str, ...] = (),
-) -> Iterator[dict[str, Any]]:
-    """Yields the arguments that make a loader take exactly the version that the cache names."""
+def loading(model: str, *, quietly: bool = False) -> Iterator[None]:
+    """One model at a time, without the libraries' chatter, and with one kind of error."""
     with _LOADING, _reporting(model), warnings.catch_warnings():
+        from huggingface_hub.utils.tqdm import disable_progress_bars
+
         warnings.simplefilter("ignore")
+        disable_progress_bars()
         share_the_cores()
         if not quietly:
             say(f"Loading {model}")
-        from transformers.utils import logging
+        yield
 
-        logging.set_verbosity_error()
-        logging.disable_progress_bar()
-        if not on_hub or Path(model).is_dir():
-            yield {}
-            return
-        commit = version_of(model, revision)
-        # Or transformers asks the hub for every optional file, and retries each when it is down.
-        yield {"revision": commit, "local_files_only": _is_downloaded(model, commit, also)}
+
+def pretrained_options(
+    model: str, revision: str | None = None, also: tuple[str, ...] = ()
+) -> dict[str, Any]:
+    """What makes transformers take exactly the version that the cache names. Use in `loading`."""
+    from transformers.utils import logging
+
+    logging.set_verbosity_error()
+    logging.disable_progress_bar()
+    if Path(model).is_dir():
+        return {}
+    commit = version_of(model, revision)
+    # Or transformers asks the hub for every optional file, and retries each when it is down.
+    return {"revision": commit, "local_files_only": _is_downloaded(model, commit, also)}

@@ -8,7 +8,7 @@ import pytest
 
 import sumgate
 from sumgate.api import load
-from sumgate.harness.models.local.encoders import cannot_read
+from sumgate.harness.models.local.languages import cannot_read
 from support.samples import ExactJudge, documents, facts_of, lead, write_rows, write_suite
 
 OUTPUTS = {"run.json", "report.html", "summary.md", "junit.xml", "scores.csv"}

@@ -8,8 +8,9 @@ import regex
 from sumgate.harness.basics.errors import InputError
 from sumgate.harness.basics.record import Record
 from sumgate.harness.execution.runtime import Runtime
-from sumgate.harness.models.hub import loading
+from sumgate.harness.models.hub import loading, settings_of
 from sumgate.harness.models.local.encoders import Encoder
+from sumgate.harness.models.local.networks import Head, labels_of
 
 _SUPPORTS = regex.compile(r"entail|support|consistent|faithful|factual|grounded|true|yes")
 _UNNAMED = regex.compile(r"(?:label_)?[01]")
@@ -31,12 +32,10 @@ class CheckingModel:
     """An NLI model takes a pair. MiniCheck's take one text, with an end token before the claim."""
 
     def __init__(self, model: str, exact: bool, runtime: Runtime) -> None:
-        with loading(model, quietly=True) as version:
-            from transformers import AutoConfig
-
-            config = AutoConfig.from_pretrained(model, trust_remote_code=False, **version)
-        self._writes = "T5ForConditionalGeneration" in (config.architectures or ())
-        labels = [str(config.id2label[at]).lower() for at in sorted(config.id2label)]
+        with loading(model, quietly=True):
+            config = settings_of(model, "config.json")
+        self._writes = "T5ForConditionalGeneration" in (config.get("architectures") or ())
+        labels = [label.lower() for label in labels_of(config)]
         self._joins = self._writes or (len(labels) == 2 and all(map(_UNNAMED.fullmatch, labels)))
         named = (at for at, name in enumerate(labels) if _SUPPORTS.match(name))
         if (supports := 1 if self._joins else next(named, None)) is None:
@@ -47,24 +46,24 @@ class CheckingModel:
             )
         self._supports = supports
         self._against = next((at for at, name in enumerate(labels) if "contradict" in name), None)
-        head = "AutoModelForSeq2SeqLM" if self._writes else "AutoModelForSequenceClassification"
-        self._encoder = Encoder.shared(model, head, runtime, exact=exact)
+        head: Head = (
+            "AutoModelForSeq2SeqLM" if self._writes else "AutoModelForSequenceClassification"
+        )
+        self._encoder = Encoder.shared(model, head, runtime, exact)
 
-    def _encoded(self, pairs: Sequence[Pair]) -> Any:
-        tokenizer = self._encoder.tokenizer
-        premises, hypotheses = map(list, zip(*pairs, strict=True))
+    def _logits(self, pairs: Sequence[Pair]) -> Iterator[tuple[int, Any]]:
         if not self._joins:
-            return tokenizer(premises, hypotheses)
+            return ((at, logits) for at, _, logits in self._encoder.run(pairs))
         # Joined as tokens, since an end token that is typed in a user's text must stay text.
-        starts = tokenizer([_T5_PREFIX * self._writes + each for each in premises])["input_ids"]
-        ends = tokenizer(hypotheses, add_special_tokens=False)["input_ids"]
-        rows = [[*start, *end, start[-1]] for start, end in zip(starts, ends, strict=True)]
-        first_step = {"decoder_input_ids": [[tokenizer.pad_token_id]] * len(rows)}
-        return {"input_ids": rows} | (first_step if self._writes else {})
+        encode, rows = self._encoder.tokenizer.encode, []
+        for premise, hypothesis in pairs:
+            start = encode(_T5_PREFIX * self._writes + premise).ids
+            rows.append([*start, *encode(hypothesis, add_special_tokens=False).ids, start[-1]])
+        return self._encoder.run_encoded({"input_ids": rows})
 
     def _ask(self, pairs: Sequence[Pair]) -> Iterator[tuple[Pair, Entailment]]:
-        digits = [self._encoder.tokenizer.encode(digit)[0] for digit in "01"]
-        for at, logits in self._encoder.run_encoded(self._encoded(pairs)):
+        digits = [self._encoder.tokenizer.encode(digit).ids[0] for digit in "01"]
+        for at, logits in self._logits(pairs):
             answers = logits[0, digits] if self._writes else logits
             shares = [round(share, 6) for share in answers.softmax(0).tolist()]
             against = 0 if self._against is None else shares[self._against]
@@ -72,7 +71,7 @@ class CheckingModel:
 
     def _windows(self, pair: Pair) -> list[list[Pair]]:
         encoder = self._encoder
-        room = encoder.pair_room() - encoder.count(_T5_PREFIX * self._writes)
+        room = encoder.room(pair=True) - encoder.count(_T5_PREFIX * self._writes)
         if sum(map(encoder.count, pair)) <= room:
             return [[pair]]
         return [

@@ -24,7 +24,7 @@ from sumgate.harness.judges.offline.weights import (
 )
 from sumgate.harness.models.hub import LocalModel, model_label
 from sumgate.harness.models.local.embedder import Embedder
-from sumgate.harness.models.local.encoders import cannot_read
+from sumgate.harness.models.local.languages import cannot_read
 from sumgate.harness.records.scores import ENGLISH_ONLY, Item, ItemOutcome
 from sumgate.harness.text.languages import language_of
 from sumgate.harness.text.passages import Passages, summary_passages

@@ -18,7 +18,7 @@ from sumgate.harness.basics.record import digest
 from sumgate.harness.execution.runtime import Runtime
 from sumgate.harness.models.chat import ChatModel, Reply, Request, read_reply
 from sumgate.harness.models.devices import best_device
-from sumgate.harness.models.hub import loading
+from sumgate.harness.models.hub import loading, pretrained_options
 from sumgate.harness.models.prices import cost_of
 from sumgate.harness.models.settings import ModelSettings
 from sumgate.harness.records.summaries import Call
@@ -58,9 +58,10 @@ class LocalChat(ChatModel):
 
     @cached_property
     def _parts(self) -> tuple[Any, Any]:
-        with loading(self.settings.model, self.settings.revision) as version:
+        with loading(self.settings.model):
             from transformers import AutoConfig, AutoTokenizer
 
+            version = pretrained_options(self.settings.model, self.settings.revision)
             tokenizer = AutoTokenizer.from_pretrained(self.settings.model, **version)
             config = AutoConfig.from_pretrained(self.settings.model, **version)
         if not tokenizer.chat_template:
@@ -71,11 +72,12 @@ class LocalChat(ChatModel):
         return tokenizer, config.get_text_config()
 
     def _load(self) -> tuple[Any, Any]:
-        with loading(self.settings.model, self.settings.revision, quietly=True) as version:
+        with loading(self.settings.model, quietly=True):
             from transformers import AutoModelForCausalLM
 
             from sumgate.harness.models.local.speedups import speed_up
 
+            version = pretrained_options(self.settings.model, self.settings.revision)
             model: Any = AutoModelForCausalLM.from_pretrained(
                 self.settings.model, dtype=self.settings.dtype, **version
             )

@@ -10,9 +10,9 @@ from pydantic import Field, model_validator
 
 from sumgate.harness.basics.record import Record
 from sumgate.harness.execution.runtime import Runtime
-from sumgate.harness.models.devices import best_device
-from sumgate.harness.models.hub import LocalModel, loading, model_label
-from sumgate.harness.models.local.encoders import cannot_read, position_limit
+from sumgate.harness.models.hub import LocalModel, model_label
+from sumgate.harness.models.local.languages import cannot_read
+from sumgate.harness.models.local.sentence_models import SentenceModel, sentence_model
 from sumgate.harness.text.chunks import chunk_texts
 
 MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
@@ -58,55 +58,22 @@ class Embedder(Record):
         if len(known) > _REMEMBERED_TEXTS:
             known.clear()
 
-        def load() -> Any:
-            return runtime.pool.get((self, self.label), lambda: self._load(runtime.pool.device))
-
         new = sorted(set(texts) - known.keys(), key=lambda text: (len(text), text))
         for start in range(0, len(new), _TEXTS_AT_ONCE):
             runtime.stop_if_closing()
             batch = new[start : start + _TEXTS_AT_ONCE]
-            model = runtime.shared((self, "model"), load)
+            model = runtime.shared((self, "model"), lambda: self._load(runtime))
             started = time.monotonic()
             vectors = self._encode(batch, model)
             each = (time.monotonic() - started) / len(batch)
             known.update((text, (v, each)) for text, v in zip(batch, vectors, strict=True))
         return np.array([known[text][0] for text in texts]), sum(known[t][1] for t in set(texts))
 
-    def _load(self, device: str | None) -> Any:
-        with loading(self.model, also=("modules.json", "*_Pooling/config.json")) as version:
-            from sentence_transformers import SentenceTransformer, SentenceTransformerModelCardData
+    def _load(self, runtime: Runtime) -> SentenceModel:
+        return sentence_model(self.model, self.applied_prefix, self.trust_remote_code, runtime)
 
-            from sumgate.harness.models.local.speedups import speed_up
-
-            model: Any = SentenceTransformer(
-                self.model,
-                device=best_device(device),
-                trust_remote_code=self.trust_remote_code,
-                model_kwargs={"dtype": "float32"},
-                # Or it would ask the hub about the model at every load.
-                model_card_data=SentenceTransformerModelCardData(local_files_only=True),
-                **version,
-            )
-            model.tokenizer.split_special_tokens = True
-            speed_up(model.transformers_model)
-        return model
-
-    def _encode(self, texts: list[str], model: Any) -> list[NDArray[np.float32]]:
-        def count(text: str) -> int:
-            return len(model.tokenizer.encode(text, add_special_tokens=False))
-
-        limit = position_limit(model.tokenizer, model.transformers_model.config)
-        room = min(limit, model.max_seq_length or limit)
-        room -= len(model.tokenizer.encode(self.applied_prefix))
-        windows = [chunk_texts(text, room, count) or [""] for text in texts]
-        vectors = iter(
-            model.encode(
-                [window for parts in windows for window in parts],
-                prompt=self.applied_prefix,
-                batch_size=max(4, min(64, 8000 // (len(texts[-1]) + 1))),
-                normalize_embeddings=True,
-                show_progress_bar=False,
-            )
-        )
+    def _encode(self, texts: list[str], model: SentenceModel) -> list[NDArray[np.float32]]:
+        windows = [chunk_texts(text, model.room, model.count) or [""] for text in texts]
+        vectors = iter(model.encode([window for parts in windows for window in parts]))
         sums = [sum(next(vectors) * (len(part) or 1) for part in parts) for parts in windows]
         return [np.asarray(total / np.linalg.norm(total), dtype=np.float32) for total in sums]

@@ -68,7 +68,7 @@ class _TokenClassifier:
             if word is None:
                 continue
             if word != previous:
-                mark, _, new = self._encoder.model.config.id2label[label].rpartition("-")
+                mark, _, new = self._encoder.labels[label].rpartition("-")
                 new = "" if new == "O" else new
                 if new and (mark == "B" or new != kind):
                     entities.append((start, end, new))
@@ -93,7 +93,7 @@ def entity_pipeline(model: str, runtime: Runtime) -> Any:
     import spacy
 
     def load() -> Any:
-        with loading(model, on_hub=False):
+        with loading(model):
             return spacy.load(model)
 
     def assemble() -> Any:

@@ -2,13 +2,12 @@
 
 import os
 import platform
-from functools import cache
+from collections.abc import Callable
+from functools import cache, partial
 from typing import Any
 
 import torch
-from torch import nn
-
-from sumgate.harness.models.local import deberta
+from torch import Tensor, nn
 
 # Other architectures may read a layer's `weight` directly, which a packed layer does not have.
 _PACKABLE = {"llama", "mistral", "qwen2", "qwen3", "bert", "roberta", "deberta-v2"}
@@ -21,30 +20,23 @@ for _variable in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
 class _PackedLinear(nn.Module):
     """A linear layer on oneDNN, which beats torch's default on the thin batches of decoding."""
 
-    def __init__(self, linear: nn.Linear, dtype: torch.dtype) -> None:
+    def __init__(self, weight: Tensor, bias: Tensor | None, dtype: torch.dtype) -> None:
         super().__init__()
-        self.dtype, self.bias = dtype, linear.bias
-        self.packed = torch.ops.mkldnn._reorder_linear_weight(
-            linear.weight.detach().to(dtype), None
-        )
+        self.dtype, self.bias = dtype, bias
+        self.packed = torch.ops.mkldnn._reorder_linear_weight(weight.detach().to(dtype), None)
 
-    def forward(self, values: torch.Tensor) -> torch.Tensor:
-        product: torch.Tensor = torch.ops.mkldnn._linear_pointwise(
+    def forward(self, values: Tensor) -> Tensor:
+        product: Tensor = torch.ops.mkldnn._linear_pointwise(
             values.to(self.dtype), self.packed, self.bias, "none", [], ""
         )
         return product
 
 
-def _pack(module: nn.Module, dtype: torch.dtype) -> None:
-    for parent in [each for each in module.modules() if not isinstance(each, nn.Linear)]:
-        for name, child in list(parent.named_children()):
-            if type(child) is nn.Linear:
-                setattr(parent, name, _PackedLinear(child, dtype))
-
-
 @cache
 def _can_pack(dtype: torch.dtype) -> bool:
     """Packing calls private functions, which any release of torch may rename or change."""
+    if platform.machine() not in ("x86_64", "AMD64") or not torch.backends.mkldnn.is_available():
+        return False
     try:
         # Without these instructions bfloat16 is emulated, which is slower than float32.
         if dtype == torch.bfloat16 and not (
@@ -53,24 +45,28 @@ def _can_pack(dtype: torch.dtype) -> bool:
             return False
         linear, values = nn.Linear(8, 4), torch.linspace(-1, 1, 16).view(2, 8)
         with torch.inference_mode():
-            packed = _PackedLinear(linear, dtype)(values).float()
+            packed = _PackedLinear(linear.weight, linear.bias, dtype)(values).float()
             return torch.allclose(packed, linear(values), atol=0.05)
     except Exception:
         return False
 
 
-def speed_up(model: Any, *, exact: bool = True) -> None:
-    """Unless `exact`, DeBERTa multiplies in bfloat16 where that is faster, and sums in float32."""
-    is_classifier = deberta.suits(model)
+def fastest_linear(weight: Tensor, bias: Tensor, *, exact: bool) -> Callable[[Tensor], Tensor]:
+    """Unless `exact`, it multiplies in bfloat16 where that is faster, and sums in float32."""
+    for dtype in (torch.float32,) if exact else (torch.bfloat16, torch.float32):
+        if weight.is_cpu and _can_pack(dtype):
+            return _PackedLinear(weight, bias, dtype)
+    return partial(nn.functional.linear, weight=weight.float(), bias=bias)
+
+
+def speed_up(model: Any) -> None:
+    """Packs the linear layers of a transformers model."""
     if (
         model.config.model_type in _PACKABLE
         and (model.device.type, model.dtype) == ("cpu", torch.float32)
-        and torch.backends.mkldnn.is_available()
-        and platform.machine() in ("x86_64", "AMD64")
         and _can_pack(torch.float32)
     ):
-        if is_classifier and not exact and _can_pack(torch.bfloat16):
-            _pack(model.base_model.encoder, torch.bfloat16)
-        _pack(model, torch.float32)
-    if is_classifier:
-        model.base_model.encoder = deberta.FirstTokenEncoder(model.base_model.encoder)
+        for parent in [each for each in model.modules() if not isinstance(each, nn.Linear)]:
+            for name, child in list(parent.named_children()):
+                if type(child) is nn.Linear:
+                    setattr(parent, name, _PackedLinear(child.weight, child.bias, torch.float32))

@@ -117,10 +117,7 @@ def test_an_english_model_declines_another_language(name, text):
 
 @pytest.mark.models
 def test_the_limit_comes_from_the_model_when_the_tokenizer_has_none():
-    from transformers import AutoConfig, AutoTokenizer
+    from sumgate.harness.models.hub import settings_of
+    from sumgate.harness.models.local.networks import position_limit
 
-    from sumgate.harness.models.local.encoders import position_limit
-
-    name = "FacebookAI/roberta-base"
-    tokenizer = AutoTokenizer.from_pretrained(name, model_max_length=10**30)
-    assert position_limit(tokenizer, AutoConfig.from_pretrained(name)) == 512
+    assert position_limit(settings_of("FacebookAI/roberta-base", "config.json"), 10**30) == 512

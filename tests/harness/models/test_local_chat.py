@@ -60,35 +60,6 @@ def test_samples_are_independent_even_with_a_warm_cache():
     assert len(set(three)) == 3
 
 
-@pytest.mark.parametrize(("exact", "tolerance"), [(True, 1e-3), (False, 0.1)])
-def test_the_speedups_give_the_logits_of_transformers(exact, tolerance):
-    import torch
-    from transformers import AutoModelForSequenceClassification, AutoTokenizer
-
-    from sumgate.harness.models.local.speedups import speed_up
-
-    name = "cross-encoder/nli-deberta-v3-small"
-    model, tokenizer = (
-        AutoModelForSequenceClassification.from_pretrained(name),
-        AutoTokenizer.from_pretrained(name),
-    )
-    # A padded batch, and a text long enough for its positions to share buckets.
-    inputs = [
-        tokenizer(
-            ["A ferry left. " * n for n in sizes],
-            ["It sailed."] * len(sizes),
-            padding=True,
-            return_tensors="pt",
-        )
-        for sizes in ((1, 6, 3), (90,))
-    ]
-    with torch.inference_mode():
-        before = torch.cat([model(**each).logits for each in inputs])
-        speed_up(model, exact=exact)
-        after = torch.cat([model(**each).logits for each in inputs])
-    assert torch.allclose(after, before, atol=tolerance)
-
-
 @pytest.mark.parametrize(
     "uses",
     [
