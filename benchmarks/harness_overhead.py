@@ -1,14 +1,17 @@
 """What the harness costs beside the model, against a loopback server that takes 200 ms a call.
 
     python benchmarks/harness_overhead.py [PART...] [--inspect PYTHON] [--deepeval PYTHON]
+        [--promptfoo PROGRAM]
 
 Each PYTHON is that of an environment with the peer. inspect-ai's also needs openai and rouge-score.
 """
 
 import argparse
 import json
+import math
 from statistics import fmean, median
 
+from peers import with_promptfoo
 from workload import HERE, SUMGATE, documents, measured, scratch, server, write_rows
 
 LATENCY, AT_ONCE, REPEATS = 0.2, 32, 3
@@ -55,6 +58,16 @@ def small(peers):
                 f"{ours.wall / theirs.wall:.2f} of its time, {ours.cpu / theirs.cpu:.2f} of CPU"
             )
             print(f"  inspect-ai: {theirs}. sumgate takes {ratios}")
+        if peers.promptfoo:
+            command, variables = with_promptfoo.prepare(
+                peers.promptfoo, folder, serving.base_url, AT_ONCE
+            )
+            before = serving.stats()["requests"]
+            theirs = typical([measured(command, folder, **variables) for _ in range(REPEATS)])
+            assert serving.stats()["requests"] - before == 200 * REPEATS
+            alone = math.ceil(200 / AT_ONCE) * LATENCY
+            share = (ours.wall - alone) / (theirs.wall - alone)
+            print(f"  promptfoo: {theirs}. Beyond the server's {alone:.1f} s, we take {share:.2f}")
 
 
 def large(_, *options):
@@ -98,6 +111,7 @@ if __name__ == "__main__":
     parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(PARTS))
     parser.add_argument("--inspect", metavar="PYTHON")
     parser.add_argument("--deepeval", metavar="PYTHON")
+    parser.add_argument("--promptfoo", metavar="PROGRAM")
     options = parser.parse_args()
     for part in options.parts or PARTS:
         PARTS[part](options)

@@ -4,17 +4,16 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import cycle, pairwise
 from typing import NamedTuple
 
-import regex
-
 from sumgate.generators.dice import Dice
 from sumgate.generators.material import domain_names, load_domain
 from sumgate.generators.slots import Values, state_fact
 from sumgate.harness.basics.errors import InputError
+from sumgate.harness.basics.lazy_regex import lazy_regex
 from sumgate.harness.records.documents import Document, Fact
 from sumgate.harness.text.sentences import Span, sentence_spans
 
 MAX_DEPTHS = 60
-_FINISHED = regex.compile(r"\p{Sentence_Terminal}[\p{Pe}\p{Pf}\"']*$")
+_FINISHED = lazy_regex(r"\p{Sentence_Terminal}[\p{Pe}\p{Pf}\"']*$")
 
 
 class _Gap(NamedTuple):

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import regex
 
+from sumgate.harness.basics.lazy_regex import lazy_regex
 from sumgate.harness.records.changes import ItemChange, item_changes
 from sumgate.harness.records.documents import Third, third_at
 from sumgate.harness.records.runs import Run, Side, by_document
@@ -21,12 +22,12 @@ _STILL_THERE = 0.5
 # Reading figures is slow, so a large run's pattern in them comes from this many documents.
 _READ_FOR_FIGURES = 200
 _figures = lru_cache(maxsize=2048)(Figures)
-_DAY = regex.compile(
+_DAY = lazy_regex(
     r"\b(?:(?:mon|tues|wednes|thurs|fri|satur|sun|to)day|tomorrow|tonight"
     r"|(?:this|next|end of(?: the)?) (?:week|month|quarter|year))\b",
     regex.IGNORECASE,
 )
-_DUE = regex.compile(r"\b(?:by|before|until|due|within|will)\b", regex.IGNORECASE)
+_DUE = lazy_regex(r"\b(?:by|before|until|due|within|will)\b", regex.IGNORECASE)
 
 
 class Tally(NamedTuple):

@@ -1,8 +1,5 @@
 """E-mail: one message in an .eml file, or an .mbox of threads. Attachments are left out."""
 
-import email
-import email.policy
-import mailbox
 import re
 from collections import defaultdict
 from collections.abc import Iterator
@@ -33,6 +30,8 @@ def _as_mail(path: Path) -> Iterator[None]:
 
 
 def _parsed(data: bytes, path: Path) -> EmailMessage:
+    import email.policy
+
     message = email.message_from_bytes(
         data.removeprefix(b"\xef\xbb\xbf"), policy=email.policy.default
     )
@@ -83,6 +82,8 @@ def _time(message: EmailMessage) -> float:
 
 def read_mbox(path: Path, name: str) -> list[Row]:
     """A document for each thread, with its messages by date."""
+    import mailbox
+
     if not read_bytes(path).lstrip().startswith(b"From "):
         raise InputError(f"{path} is not an mbox file: no `From ` line opens it. Export it again.")
     with _as_mail(path), closing(mailbox.mbox(path, create=False)) as box:

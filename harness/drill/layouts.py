@@ -4,12 +4,13 @@ import json
 
 import regex
 
+from sumgate.harness.basics.lazy_regex import lazy_regex
 from sumgate.harness.drill.scene import Scene
 from sumgate.harness.text.claims import read_claims
 from sumgate.harness.text.claims.grammar import NAME, is_names
 from sumgate.harness.text.passages import source_passages
 
-_OWNER = regex.compile(rf"({NAME}) (?:will|is to|agreed to|promised to) ")
+_OWNER = lazy_regex(rf"({NAME}) (?:will|is to|agreed to|promised to) ")
 
 
 def _sentences(scene: Scene) -> list[str]:

@@ -2,30 +2,31 @@
 
 import regex
 
+from sumgate.harness.basics.lazy_regex import lazy_regex
 from sumgate.harness.drill.scene import Scene
 from sumgate.harness.text.sentences import Span, sentence_spans
 from sumgate.harness.text.words import STOPWORDS, tokens
 
 _SPELT = ("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 # Not in a word or a code (21st, 1990s, H5N1, COVID-19), a citation mark or a list's numbering.
-_FIGURE = regex.compile(
+_FIGURE = lazy_regex(
     r"(?<![\p{Latin}\d\[]|\p{Latin}-|\d[.,:])(?!(?<=^[^\S\n]*)\d+[.)]\s)"
     r"[0.]*[1-9][0-9]*+(?:[.,][0-9]+)*+(?!(?:st|nd|rd|th|s)\b)"
     rf"|(?<!-)\b(?:{'|'.join(_SPELT)})\b",
     regex.MULTILINE,
 )
-_YEAR = regex.compile(r"1[5-9]\d\d|20\d\d")
-_CAPITALISED = regex.compile(r"(?<![\w-])\p{Lu}[\p{L}-]*\p{L}\b(?: \p{Lu}[\p{L}-]*\p{L}\b)*")
+_YEAR = lazy_regex(r"1[5-9]\d\d|20\d\d")
+_CAPITALISED = lazy_regex(r"(?<![\w-])\p{Lu}[\p{L}-]*\p{L}\b(?: \p{Lu}[\p{L}-]*\p{L}\b)*")
 _NO_NAMES = STOPWORDS | frozenset(
     """january february march april june july august september october november december monday
     tuesday wednesday thursday friday saturday sunday dr mr mrs ms prof figure table""".split()  # noqa: SIM905
 )
 _OTHER_SOURCES_TRIED = 5
-_NEGATION = regex.compile(
+_NEGATION = lazy_regex(
     r" (?:not(?! only| just)|never)\b|(?<=\bcan)not\b"
     r"|(?<=\b(?:is|are|was|were|has|have|had|do|does|did|could|should|would))n['’]t\b"
 )
-_AUXILIARY = regex.compile(
+_AUXILIARY = lazy_regex(
     r"(?<!\b(?:the|a|its|his|her|their) )"
     r"\b(?:is|are|was|were|will|would|can|could|should|must|may|might|shall"
     r"|(?:has|have|had)(?= \w+(?:ed|en)\b))(?= (?!not\b|no\b|never\b))"

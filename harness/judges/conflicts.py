@@ -2,15 +2,14 @@
 
 from collections.abc import Iterator
 
-import regex
-
+from sumgate.harness.basics.lazy_regex import lazy_regex
 from sumgate.harness.text.figures import Figures
 from sumgate.harness.text.languages import language_of
 from sumgate.harness.text.typography import plain, without_accents
 from sumgate.harness.text.words import STOPWORDS
 
-_WORD_OR_STOP = regex.compile(r"\w+|[.!?:;,()]")
-_DOTTED = regex.compile(r"\b(?:\p{Lu}\.){2,}|\b\p{Lu}\.(?= \p{Lu})")
+_WORD_OR_STOP = lazy_regex(r"\w+|[.!?:;,()]")
+_DOTTED = lazy_regex(r"\b(?:\p{Lu}\.){2,}|\b\p{Lu}\.(?= \p{Lu})")
 _OPENERS = frozenset(".!?:")
 _PLURALS = ("ts", "es", "rs", "ns", "ds", "ls", "gs", "ms", "ks")
 _SHORTEST_NICKNAME = 3

@@ -3,6 +3,7 @@
 import numpy as np
 import regex
 
+from sumgate.harness.basics.lazy_regex import lazy_regex
 from sumgate.harness.records.documents import Fact
 from sumgate.harness.text.claims import read_claims
 from sumgate.harness.text.claims.grammar import asserts
@@ -15,8 +16,8 @@ from sumgate.harness.text.words import count_words, terms
 
 FACTS_FROM_SOURCE = 9
 _FEWEST_TERMS, _FEWEST_SPOKEN_TERMS = 2, 4
-_REFERS_BACK = regex.compile(r"(?:(?:and|but|so|then),? )?(?:it|that|this|they|he|she)\b", regex.I)
-_PERSONAL = regex.compile(r"\b(?:I|you|your|my|me)\b")
+_REFERS_BACK = lazy_regex(r"(?:(?:and|but|so|then),? )?(?:it|that|this|they|he|she)\b", regex.I)
+_PERSONAL = lazy_regex(r"\b(?:I|you|your|my|me)\b")
 
 
 def _states_a_fact(sentence: Sentence, *, in_dialogue: bool, in_english: bool) -> bool:

@@ -32,9 +32,8 @@ class JudgedMetric(Metric):
     async def ask_again(self, score: str, sample: Sample, statement: str, context: Context) -> Item:
         of_source = isinstance(self, Faithfulness)
         text = sample.document.text if of_source else sample.summary
-        return (await self.judge.check([SupportQuestion(text, [statement], of_source)], context))[
-            0
-        ][0]
+        question = SupportQuestion(text, [statement], of_source)
+        return (await self.judge.check([question], context))[0][0]
 
 
 class FactRecall(JudgedMetric):

@@ -8,6 +8,7 @@ import regex
 from pydantic import AfterValidator, BeforeValidator, PositiveInt, model_validator
 
 from sumgate.harness.basics.errors import CallError
+from sumgate.harness.basics.lazy_regex import lazy_regex
 from sumgate.harness.basics.record import digest
 from sumgate.harness.execution.context import Context
 from sumgate.harness.metrics.base import EXPENSE, NO_SOURCE, Metric, Sample, scored, unmet
@@ -16,7 +17,7 @@ from sumgate.harness.records.scores import Scored, ScoreInfo
 from sumgate.harness.text.words import count_words, is_blank, ngrams, tokens
 
 _PATTERN_SECONDS = 2
-_VARIABLE = regex.compile(r"\{\{\s*([^\W\d]\w*)\s*\}\}")
+_VARIABLE = lazy_regex(r"\{\{\s*([^\W\d]\w*)\s*\}\}")
 
 
 class Count(Metric):

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import regex
 
+from sumgate.harness.basics.lazy_regex import lazy_regex
 from sumgate.harness.text.spelt_numbers import ORDINAL, SMALL, spelt_value
 
 _MONTHS = ["January", "February", "March", "April", "May", "June", "July", "August"]
@@ -14,7 +15,7 @@ _NAME = "|".join([*_MONTHS, "Sept", *(month[:3] for month in _MONTHS)])
 _MONTH = rf"(?<name>(?:{_NAME})\b)"
 _DAY = rf"(?:(?<day>3[01]|[12]\d|0?[1-9])(?:st|nd|rd|th)?(?!\d)|(?<day>{ORDINAL}))"
 _YEAR = r"(?<year>[12]\d{3})\b"
-_DATE = regex.compile(
+_DATE = lazy_regex(
     rf"""\b(?: {_YEAR}[-/](?<month>0[1-9]|1[0-2])[-/]{_DAY}
              | {_DAY}(?:\sof\s|[\s-]?(?!(?-i:may\ \p{{Ll}}))){_MONTH}(?:,?\s{_YEAR})?
              | (?!(?-i:may\ (?:first|second))){_MONTH}\.?\s(?:the\s)?{_DAY}\b(?![.,:]\d|%)
@@ -26,18 +27,18 @@ _DATE = regex.compile(
          )""",
     regex.VERBOSE | regex.IGNORECASE,
 )
-_DAY_AND_MONTH = regex.compile(r"\b(\d\d?)/(\d\d?)\b")
+_DAY_AND_MONTH = lazy_regex(r"\b(\d\d?)/(\d\d?)\b")
 _JOINT = r"\ ?(?:[-–&]|to|and|or|through)\ ?"
-_DAY_BEFORE = regex.compile(rf"\b{_DAY}{_JOINT}$")
-_DAY_AFTER = regex.compile(rf"{_JOINT}{_DAY}\b")
-_DAY_ALONE = regex.compile(r"\bthe (?<day>\d\d?)(?:st|nd|rd|th)\b")
-_QUARTER = regex.compile(
+_DAY_BEFORE = lazy_regex(rf"\b{_DAY}{_JOINT}$")
+_DAY_AFTER = lazy_regex(rf"{_JOINT}{_DAY}\b")
+_DAY_ALONE = lazy_regex(r"\bthe (?<day>\d\d?)(?:st|nd|rd|th)\b")
+_QUARTER = lazy_regex(
     r"\bQ(?<n>[1-4])\b|\b(?<n>[1-4])Q\b|\b(?:(?<n>[1-4])\w\w|(?<n>first|second|third|fourth))"
     r"[ -](?:fiscal )?quarter\b",
     regex.IGNORECASE,
 )
 _HALF = r"\ ?(?<half>[ap])\.?\ ?m\b"
-_TIME = regex.compile(
+_TIME = lazy_regex(
     rf"""(?<![\p{{L}}--T])(?=[\defmnost])(?<![\d.,:$€£])
     (?: (?<hour>[01]?\d|2[0-4])(?::(?<minute>[0-5]\d)(?::[0-5]\d)?(?!\d)(?:{_HALF})?
                                  | (?:\.(?<minute>[0-5]\d))?(?:{_HALF}|\ o'clock)

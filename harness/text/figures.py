@@ -8,6 +8,7 @@ from itertools import chain
 
 import regex
 
+from sumgate.harness.basics.lazy_regex import lazy_regex
 from sumgate.harness.text.dates import Date, Moment, find_dates, find_moments, possible_dates
 from sumgate.harness.text.numbers import Number, find_numbers
 from sumgate.harness.text.typography import plain
@@ -16,7 +17,7 @@ Reading = Date | Moment | Number
 Figure = Sequence[Reading]
 """The ways to read one stretch of text, the likeliest first."""
 
-_NO_FIGURE = regex.compile(
+_NO_FIGURE = lazy_regex(
     r"""\[\^?\d{1,3}(?:[,–-]\ ?\d{1,3})*\]
       | (?:\b(?:section|clause|item|article|step|point|speaker|person)s?|§)\ ?\d+(?:\.\d+)*\b
       | ^[^\S\n]*+(?:\#++\ |\*\*)?\d{1,2}[.)](?=\ )""",

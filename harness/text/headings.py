@@ -4,10 +4,11 @@ from collections.abc import Sequence
 
 import regex
 
+from sumgate.harness.basics.lazy_regex import lazy_regex
 from sumgate.harness.text.sentences import Span
 from sumgate.harness.text.words import is_blank
 
-_HEADING = regex.compile(
+_HEADING = lazy_regex(
     r"""^[^\S\n]*(?:
         \#{1,6}\ +\S.{0,150}
       | (?i:chapter|part|book|section|article|act|schedule|appendix|kapitel|chapitre|глава)
@@ -18,7 +19,7 @@ _HEADING = regex.compile(
     regex.MULTILINE | regex.VERBOSE,
 )
 # A short line that stands alone and ends in no punctuation.
-_BARE_HEADING = regex.compile(r"(?<=\A|\n\n)\p{Lu}[^\n]{0,60}[\p{L}\d)](?=\n\n\P{Ll})")
+_BARE_HEADING = lazy_regex(r"(?<=\A|\n\n)\p{Lu}[^\n]{0,60}[\p{L}\d)](?=\n\n\P{Ll})")
 
 
 def _starts_of_headings(text: str) -> list[int]:

@@ -3,14 +3,13 @@
 from functools import cache, lru_cache
 from typing import Any, Literal
 
-import regex
-
+from sumgate.harness.basics.lazy_regex import lazy_regex
 from sumgate.harness.text.words import is_latin
 
 Language = Literal["english", "other", "unclear"]
 _PART_CHARACTERS, _MOST_PARTS = 600, 9
 # Names and codes say nothing of the language. Every German noun goes with them, at little cost.
-_NO_CLUE = regex.compile(r"(?<=\p{L},? )\p{Lu}\w*|\S*[\d_@/]\S*")
+_NO_CLUE = lazy_regex(r"(?<=\p{L},? )\p{Lu}\w*|\S*[\d_@/]\S*")
 # Scots and Nigerian Pidgin, for which chat in English is often taken.
 _ENGLISH = ("en", "sco", "pcm")
 # A few words fit many languages. Such a text is unclear, and goes with the one beside it.

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 
 import regex
 
+from sumgate.harness.basics.lazy_regex import lazy_regex
 from sumgate.harness.text.spelt_numbers import CARDINAL, ORDINAL, SCALE, TEEN_OR_TENS, spelt_value
 from sumgate.harness.text.units import UNITS, Unit
 
@@ -20,7 +21,7 @@ _HEDGES: dict[Hedge, str] = {
 _HEDGE_OF = {word: hedge for hedge, words in _HEDGES.items() for word in words.split("|")}
 _SUFFIXES = {"k": 10**3, "万": 10**4, "亿": 10**8, "tn": 10**12}
 _SUFFIXES |= dict.fromkeys(("m", "mm", "mn"), 10**6) | dict.fromkeys(("b", "bn"), 10**9)
-_NUMBER = regex.compile(
+_NUMBER = lazy_regex(
     rf"""
     (?=[\d\p{{Sc}}.−-]|\b[acefghijnostuz])  # spares the rest of the pattern most places
     (?<currency>(?:\p{{Sc}}|\b(?:USD|EUR|GBP|CHF|JPY|INR))\s?)?
@@ -43,11 +44,11 @@ _NUMBER = regex.compile(
     regex.VERBOSE | regex.IGNORECASE,
     units=list(UNITS),
 )
-_HEDGE = regex.compile(r"(?<!\w)(\L<words>)\s*$", regex.IGNORECASE, words=list(_HEDGE_OF))
-_RANGE = regex.compile(r"\s?[-–]\s?|\s(?:to|and|or)\s")
-_SAID_IN_PAIRS = regex.compile(rf"{TEEN_OR_TENS}|oh\b", regex.IGNORECASE)
+_HEDGE = lazy_regex(r"(?<!\w)(\L<words>)\s*$", regex.IGNORECASE, words=list(_HEDGE_OF))
+_RANGE = lazy_regex(r"\s?[-–]\s?|\s(?:to|and|or)\s")
+_SAID_IN_PAIRS = lazy_regex(rf"{TEEN_OR_TENS}|oh\b", regex.IGNORECASE)
 # These are mostly not numbers at all, so they can bear another text out but need no support.
-_INCIDENTAL = regex.compile(r"one|an?|half(?: an?)?|twice|first|second|third|\w{3,5}th", regex.I)
+_INCIDENTAL = lazy_regex(r"one|an?|half(?: an?)?|twice|first|second|third|\w{3,5}th", regex.I)
 _MOST_ROUNDING, _MOST_BEYOND_BOUND = Decimal("0.1"), Decimal("0.34")
 _MOST_DIGITS = 40
 

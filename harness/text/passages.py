@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import regex
 
+from sumgate.harness.basics.lazy_regex import lazy_regex
 from sumgate.harness.text.claims import read_claims
 from sumgate.harness.text.figures import Figures
 from sumgate.harness.text.retrieval import SentenceIndex
@@ -14,8 +15,8 @@ from sumgate.harness.text.tokens import estimate_tokens
 from sumgate.harness.text.turns import Turn, find_turns, in_third_person
 from sumgate.harness.text.typography import one_line
 
-_TABLE = regex.compile(r"^\|.*\n\|[ :|-]+\r?(?:\n\|.*)+", regex.MULTILINE)
-_INNER_CAPITAL = regex.compile(r"(?<=[\p{Ll},] )\p{Lu}\w*")
+_TABLE = lazy_regex(r"^\|.*\n\|[ :|-]+\r?(?:\n\|.*)+", regex.MULTILINE)
+_INNER_CAPITAL = lazy_regex(r"(?<=[\p{Ll},] )\p{Lu}\w*")
 _MOST_RETRIEVED = 200
 _LEAST_OVERLAP = 0.2
 

@@ -7,14 +7,15 @@ from typing import NamedTuple
 import regex
 import sentencex
 
+from sumgate.harness.basics.lazy_regex import lazy_regex
 from sumgate.harness.text.words import WORD, count_words, first_words, is_blank
 
 # sentencex keeps a quotation in one piece however long it is. Past this it is split anyway.
 _LONGEST_QUOTATION_WORDS = 60
 _LONGEST_PIECE_WORDS = 70
-_BLANK_LINE = regex.compile(r"\n[^\S\n]*\n")
+_BLANK_LINE = lazy_regex(r"\n[^\S\n]*\n")
 # Breaks that sentencex passes over.
-_HARD_BREAK = regex.compile(
+_HARD_BREAK = lazy_regex(
     r"""\n[^\S\n]*\n
       | \n(?=[^\S\n]*(?: (?:[-*•+]|\#+|\d{1,3}[.)])\s | \*\* | \| ))  # a list item, heading or row
       | \n(?=\p{Lu}[\w .'-]{0,30}:\ )                                # a speaker's turn
@@ -24,18 +25,18 @@ _HARD_BREAK = regex.compile(
     regex.VERBOSE | regex.MULTILINE,
 )
 # And breaks that it makes too early: after an item's number, a German ordinal or an abbreviation.
-_NO_END = regex.compile(
+_NO_END = lazy_regex(
     r"""^[#*\s]*\d{1,3}\.$ | \b(?i:am|im|des|dem|vom|zum)\ \d\d?\.$
       | \b(?i:approx|appr|incl|excl|esp|est|ca|cf|resp|avg|dept|acct|appt|qty|attn|et\ al
              |bzw|ggf|inkl|zzgl|evtl|vgl|bspw|z\.\ ?B|d\.\ ?h|u\.\ ?a|Nr|Mio|Mrd)(?<!EST|CA)\.$""",
     regex.VERBOSE,
 )
-_GOES_ON = regex.compile(r"[ap]\.m\. (?:\p{Ll}|\w+day\b|[A-Z]{2,4}\b)")
-_CYRILLIC = regex.compile(r"\p{Cyrillic}{3}")
-_LIST_ITEM = regex.compile(r"(?:[-*•+]|\d{1,3}[.)])\s|\*\*|\|")
-_STOP = regex.compile(r"(?<=[\p{Ll}\d)\]]{3} ?[.!?][\"”’]?)\s+(?=[\"“‘]?\p{Lu})")
-_CLAUSE_BREAK = regex.compile(r"(?<=[;:,，；、])\s*(?!\d)|\n")
-_ENDS_SENTENCE = regex.compile(r"[\p{Sentence_Terminal}…][\p{Pe}\p{Pf}\"'*_]*$")
+_GOES_ON = lazy_regex(r"[ap]\.m\. (?:\p{Ll}|\w+day\b|[A-Z]{2,4}\b)")
+_CYRILLIC = lazy_regex(r"\p{Cyrillic}{3}")
+_LIST_ITEM = lazy_regex(r"(?:[-*•+]|\d{1,3}[.)])\s|\*\*|\|")
+_STOP = lazy_regex(r"(?<=[\p{Ll}\d)\]]{3} ?[.!?][\"”’]?)\s+(?=[\"“‘]?\p{Lu})")
+_CLAUSE_BREAK = lazy_regex(r"(?<=[;:,，；、])\s*(?!\d)|\n")
+_ENDS_SENTENCE = lazy_regex(r"[\p{Sentence_Terminal}…][\p{Pe}\p{Pf}\"'*_]*$")
 
 
 class Span(NamedTuple):

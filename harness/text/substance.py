@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable
 
 import regex
 
+from sumgate.harness.basics.lazy_regex import lazy_regex
 from sumgate.harness.text.typography import without_accents
 from sumgate.harness.text.words import ngrams, terms, tokens
 
@@ -29,7 +30,7 @@ _OF_A_SUMMARY = frozenset(
         complain acknowledge apologize apologise describe express follow decide decision"""
     )
 )
-_SMALL_TALK = regex.compile(
+_SMALL_TALK = lazy_regex(
     r"""\b(?:thanks?|thank\ you|cheers|hi|hello|hey|bye|goodbye|good\ (?:morning|afternoon|evening)
           |sorry|apolog\w+|appreciate\w*|no\ (?:problem|worries)|(?:you're|most)\ welcome
           |have\ a\ (?:good|great|nice|lovely)|(?:glad|happy|here)\ to\ (?:help|hear|assist)

@@ -5,11 +5,12 @@ from typing import NamedTuple
 
 import regex
 
+from sumgate.harness.basics.lazy_regex import lazy_regex
 from sumgate.harness.text.sentences import Span
 
 _CLOCK = r"[\[(]?(?:\d[\d/.-]{5,9},?[\ T])?\d\d?:\d\d[\d:.,]*(?:\ ?[AaPp][Mm])?[\])]?"
 _NAME = r"[@\#]?\p{L}[\w.'’\#-]*(?:\ [\p{Lu}\d][\w.'’-]*|\ (?:de|van|von|der|da|al)(?=\ )){0,4}"
-_LABEL = regex.compile(
+_LABEL = lazy_regex(
     rf"""(?:^[^\S\n]*(?:[->*]\ )?(?:{_CLOCK}\ (?:-\ )?)?|(?<=\ \.\ ))
     (?: \**(?<name>{_NAME})(?:\ \((?<role>[^()\n:]{{1,40}})\))?\**
         (?:\ {_CLOCK})?(?::\**(?:\s+|$)|：)
@@ -19,16 +20,14 @@ _LABEL = regex.compile(
       | From:\ +"?(?<name>{_NAME})"?(?:\ *<[^>\n]*>)?\ *\n(?:[A-Z][\w-]+:\ .*\n)+ )""",
     regex.VERBOSE | regex.MULTILINE | regex.POSIX,
 )
-_PERSONAL = regex.compile(r"\b(?:I|[Ww]e|[Yy]ou|[Mm]y|i)\b|[?？]")
+_PERSONAL = lazy_regex(r"\b(?:I|[Ww]e|[Yy]ou|[Mm]y|i)\b|[?？]")
 
-_I = regex.compile(
-    r"\b[Ii](?:'(?<short>m|ll|ve|d)| (?<verb>am|have|do|don't|haven't))?\b(?![.'-]\w)"
-)
+_I = lazy_regex(r"\b[Ii](?:'(?<short>m|ll|ve|d)| (?<verb>am|have|do|don't|haven't))?\b(?![.'-]\w)")
 _THIRD_PERSON = {
     "m": "is", "ll": "will", "ve": "has", "d": "would", "am": "is", "have": "has", "do": "does",
     "don't": "doesn't", "haven't": "hasn't",
 }  # fmt: skip
-_ME = regex.compile(r"\b(?:(?<owner>[Mm]y|mine)|me)\b")
+_ME = lazy_regex(r"\b(?:(?<owner>[Mm]y|mine)|me)\b")
 
 
 class Turn(NamedTuple):

@@ -2,15 +2,15 @@
 
 import unicodedata
 
-import regex
+from sumgate.harness.basics.lazy_regex import lazy_regex
 
 _MARKS = str.maketrans(dict.fromkeys("“”„", '"') | dict.fromkeys("‘’", "'") | {"‐": "-", "‑": "-"})
 # Soft hyphens, zero-width spaces, emoji selectors and the like.
-_INVISIBLE = regex.compile(r"\p{Default_Ignorable_Code_Point}")
+_INVISIBLE = lazy_regex(r"\p{Default_Ignorable_Code_Point}")
 # Ligatures and full-width letters. NFKC on everything would turn 10⁶ into 106.
-_VARIANTS = regex.compile(r"[\ufb00-\ufb06\uff10-\uff19\uff21-\uff3a\uff41-\uff5a]")
-_SPACES = regex.compile(r"[^\S\n]+")
-_ACCENTS = regex.compile(r"(?<=\p{Latin})\p{Mn}+")
+_VARIANTS = lazy_regex(r"[\ufb00-\ufb06\uff10-\uff19\uff21-\uff3a\uff41-\uff5a]")
+_SPACES = lazy_regex(r"[^\S\n]+")
+_ACCENTS = lazy_regex(r"(?<=\p{Latin})\p{Mn}+")
 _STROKES = str.maketrans(
     {"ø": "o", "Ø": "O", "ł": "l", "Ł": "L", "đ": "d", "Đ": "D", "ı": "i", "ß": "ss", "æ": "ae"}
 )

@@ -5,18 +5,19 @@ from functools import lru_cache
 
 import regex
 
+from sumgate.harness.basics.lazy_regex import lazy_regex
 from sumgate.harness.text.stemming import stem
 from sumgate.harness.text.typography import as_seen
 
 # These scripts put no space between words, so each character stands for one.
 UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
-WORD = regex.compile(rf"[{UNSPACED}][\p{{M}}\p{{P}}]*|[^\s\x1c-\x1f{UNSPACED}]+")
-_TOKEN = regex.compile(
+WORD = lazy_regex(rf"[{UNSPACED}][\p{{M}}\p{{P}}]*|[^\s\x1c-\x1f{UNSPACED}]+")
+_TOKEN = lazy_regex(
     rf"[{UNSPACED}]\p{{M}}*|[[\p{{L}}\p{{M}}\p{{Nd}}]--[{UNSPACED}]]+", regex.VERSION1
 )
 _ASCII_SEPARATORS = {code: " " for code in range(128) if not chr(code).isalnum()}
-_LETTER = regex.compile(r"\p{L}")
-_LATIN = regex.compile(r"\p{Latin}")
+_LETTER = lazy_regex(r"\p{L}")
+_LATIN = lazy_regex(r"\p{Latin}")
 
 STOPWORDS = frozenset(
     """a about after also am an and any are as at be because been before being both but by can

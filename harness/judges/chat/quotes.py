@@ -4,18 +4,19 @@ from functools import lru_cache
 
 import regex
 
+from sumgate.harness.basics.lazy_regex import lazy_regex
 from sumgate.harness.text.sentences import Span
 from sumgate.harness.text.typography import plain
 from sumgate.harness.text.words import UNSPACED
 
 # Punctuation is typography, except where it is part of a number or of "can't".
-_WORD = regex.compile(
+_WORD = lazy_regex(
     rf"""(?:(?<!\w)[-−])?\d+(?:[.,:]\d+)* | [\p{{Sc}}%{UNSPACED}]
       | [[\p{{L}}\p{{M}}]--[{UNSPACED}]][[\p{{L}}\p{{M}}\p{{DI}}]--[{UNSPACED}]]*(?:['’]t\b)?""",
     regex.VERBOSE | regex.VERSION1,
 )
-_GAP = regex.compile(r"\. ?\. ?\.|…")
-_NEGATION = regex.compile(r"\b(?:not|no|never|cannot|without)\b|n't")
+_GAP = lazy_regex(r"\. ?\. ?\.|…")
+_NEGATION = lazy_regex(r"\b(?:not|no|never|cannot|without)\b|n't")
 _SHORT_GAP_WORDS = 3
 
 

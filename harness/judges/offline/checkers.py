@@ -3,17 +3,16 @@
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-import regex
-
 from sumgate.harness.basics.errors import InputError
+from sumgate.harness.basics.lazy_regex import lazy_regex
 from sumgate.harness.basics.record import Record
 from sumgate.harness.execution.runtime import Runtime
 from sumgate.harness.models.hub import loading, settings_of
 from sumgate.harness.models.local.encoders import Encoder
 from sumgate.harness.models.local.networks import Head, labels_of
 
-_SUPPORTS = regex.compile(r"entail|support|consistent|faithful|factual|grounded|true|yes")
-_UNNAMED = regex.compile(r"(?:label_)?[01]")
+_SUPPORTS = lazy_regex(r"entail|support|consistent|faithful|factual|grounded|true|yes")
+_UNNAMED = lazy_regex(r"(?:label_)?[01]")
 _T5_PREFIX = "predict: "
 
 

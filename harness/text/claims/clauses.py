@@ -2,25 +2,26 @@
 
 import regex
 
+from sumgate.harness.basics.lazy_regex import lazy_regex
 from sumgate.harness.text.claims import vocabulary
 from sumgate.harness.text.claims.grammar import NAME, asserts, decapitalised, verb_at, words_of
 from sumgate.harness.text.sentences import Span
 from sumgate.harness.text.words import STOPWORDS
 
-_JOINT = regex.compile(r";\s+(?:(?:and|but|however,)\s+)?|(?<comma>,)?\s+(?:and|but|whereas)\s+")
+_JOINT = lazy_regex(r";\s+(?:(?:and|but|however,)\s+)?|(?<comma>,)?\s+(?:and|but|whereas)\s+")
 # What follows one of these may all be reported, denied or conditional, the next clause too.
-_SCOPE = regex.compile(
+_SCOPE = lazy_regex(
     r"\b(?:that|if|unless|whether|when|once|until|because|since|which|who|after|before|how|why"
     r"|sa(?:y|ys|id|ying)|t(?:old|ells?)|(?:claim|alleg|argu|believ|warn|insist|think|stat|report"
     r"|explain|suggest|not|den)(?:e|s|es|ed|ies|ied)|thought|according)\b|[\"“(]",
     regex.IGNORECASE,
 )
-_REFERS_BACK = regex.compile(r"\b(?:it|them|this|that|so|one|too|instead)\W*$")
+_REFERS_BACK = lazy_regex(r"\b(?:it|them|this|that|so|one|too|instead)\W*$")
 _SHORTEST_CLAUSE_WORDS, _LONGEST_SUBJECT_WORDS = 3, 4
 _LONGEST_COMPOUND = 1000
-_PRONOUN = regex.compile(r"(?:(?<one>he|she)|they|(?<owns>(?<one>his|her)|their)) (?=\w)", regex.I)
-_PERSON = regex.compile(rf"(?<!\b(?:in|at|on|from|by|of|the|near|since|until|a|an) )\b{NAME}")
-_ROLES = regex.compile(
+_PRONOUN = lazy_regex(r"(?:(?<one>he|she)|they|(?<owns>(?<one>his|her)|their)) (?=\w)", regex.I)
+_PERSON = lazy_regex(rf"(?<!\b(?:in|at|on|from|by|of|the|near|since|until|a|an) )\b{NAME}")
+_ROLES = lazy_regex(
     r"\b(?:customer|client|caller|user|agent|patient|doctor|manager|wife|husband|mother|father"
     r"|son|daughter|sister|brother|friend|man|woman|boy|girl)\b(?!'s)",
     regex.IGNORECASE,

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import regex
 
+from sumgate.harness.basics.lazy_regex import lazy_regex
 from sumgate.harness.text.claims import vocabulary
 from sumgate.harness.text.claims.grammar import (
     asserts,
@@ -16,23 +17,23 @@ from sumgate.harness.text.claims.grammar import (
 from sumgate.harness.text.dates import find_dates, find_moments
 from sumgate.harness.text.words import count_words
 
-_SEPARATOR = regex.compile(
+_SEPARATOR = lazy_regex(
     r"\s+(?:[-–|→]|->)\s+|\s*—\s*|[,;.]?\s+(?=(?i:owner|assignee|due|deadline|eta):)"
 )
-_TRAILER = regex.compile(r"\s*[(\[]([^()\[\]]{1,80})[)\]]\.?$")
-_OWNER_LABEL = regex.compile(r"(?:owner|assignee|assigned to|responsible|who):?\s+", regex.I)
-_DUE_LABEL = regex.compile(r"(?:due(?: date| by| on)?|deadline|eta|when):?\s+", regex.IGNORECASE)
-_TIME = regex.compile(
+_TRAILER = lazy_regex(r"\s*[(\[]([^()\[\]]{1,80})[)\]]\.?$")
+_OWNER_LABEL = lazy_regex(r"(?:owner|assignee|assigned to|responsible|who):?\s+", regex.I)
+_DUE_LABEL = lazy_regex(r"(?:due(?: date| by| on)?|deadline|eta|when):?\s+", regex.IGNORECASE)
+_TIME = lazy_regex(
     r"""\b(?:(?:mon|tues|wednes|thurs|fri|satur|sun|to)day|mon|tue|wed|thu|fri|tomorrow|tonight
              |asap|eo[dwm]|(?:hour|day|week|month)s?)\b | \d/\d""",
     regex.IGNORECASE | regex.VERBOSE,
 )
-_NEEDS_NO_BY = regex.compile(
+_NEEDS_NO_BY = lazy_regex(
     r"(?:by|before|after|on|in|at|within|until|when|once|if|as|asap|next|this|today|tomorrow"
     r"|tonight|daily|weekly|ongoing|immediately|every)\b",
     regex.IGNORECASE,
 )
-_TO = regex.compile(r"(?<owner>[^,:;]{1,40}?) to (?<task>.+)")
+_TO = lazy_regex(r"(?<owner>[^,:;]{1,40}?) to (?<task>.+)")
 _LONGEST_DUE_WORDS = 6
 
 

@@ -5,6 +5,7 @@ from collections.abc import Callable
 import regex
 import yaml
 
+from sumgate.harness.basics.lazy_regex import lazy_regex
 from sumgate.harness.text.claims.outline import Entry, Phrase
 from sumgate.harness.text.sentences import Span
 
@@ -13,8 +14,8 @@ ReadText = Callable[[str, Span], list[Entry]]
 
 # To YAML, "ticket #41" ends in a comment. A stand-in of the same length keeps the places.
 _HASH, _STAND_IN = regex.compile(r"#(?=[^\s#])"), "\ue000"
-_KEY = regex.compile(r"[a-z]\w*")
-_WORD_BREAK = regex.compile(r"_+|(?<=\p{Ll})(?=\p{Lu}\p{Ll})")
+_KEY = lazy_regex(r"[a-z]\w*")
+_WORD_BREAK = lazy_regex(r"_+|(?<=\p{Ll})(?=\p{Lu}\p{Ll})")
 
 
 def _compose(text: str) -> yaml.Node | None:

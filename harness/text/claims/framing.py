@@ -2,7 +2,9 @@
 
 import regex
 
-_CITATION = regex.compile(
+from sumgate.harness.basics.lazy_regex import lazy_regex
+
+_CITATION = lazy_regex(
     r"""\ ?(?: \[\^?(?:(?:source|doc(?:ument)?|ref|turn|line|msg|cite:)s?\ ?)?
                  \d{1,3}(?::\d\d){0,2}(?:\ ?[,;–-]\ ?\d{1,3}(?::\d\d){0,2})*\]
              | 【[^】\n]{0,30}\d[^】\n]{0,30}】
@@ -13,7 +15,7 @@ _CITATION = regex.compile(
 _TEXT = r"""(?:the|this|that|your)\ (?:(?:provided|given|original|above|source|news)\ )?
     (?:text|passage|article|document|source|transcript|thread|conversation|excerpt|story|summary
        |dialogue|e-?mail|recording|information)(?:\ (?:provided|above))?"""
-_REPORTING = regex.compile(
+_REPORTING = lazy_regex(
     rf"""(?: (?:according\ to|based\ on|per|as\ (?:stated|noted|described)\ in|in)\ {_TEXT},
            | (?:(?:finally|also|additionally|furthermore),\ )?{_TEXT}\ (?:also\ |then\ |further\ )?
              (?:says|states|explains|notes|reports|mentions|indicates|describes|shows|highlights
@@ -25,7 +27,7 @@ _REPORTING = regex.compile(
 )
 _DIGEST = r"""\b(?:summar\w+|overview|recap|rundown|breakdown|digest|synopsis|notes?|minutes|gist
     |points?|highlights?|takeaways?|insights?|version|details|facts|json|yaml|tl;?dr)\b"""
-_PREAMBLE = regex.compile(
+_PREAMBLE = lazy_regex(
     rf"""(?:sure(?:\ thing)?|certainly|of\ course|absolutely|okay|ok|alright|got\ it|no\ problem
             |hi(?:\ there)?|hello|great(?:\ question)?)\W*$
        | (?:here(?:\ is|'s|\ are|\ it\ is)|(?:below|the\ following)\ (?:is|are)
@@ -36,7 +38,7 @@ _PREAMBLE = regex.compile(
        | {_TEXT}\ (?:mentions|covers|contains|makes)\ the\ following""",
     regex.VERBOSE | regex.IGNORECASE,
 )
-_SIGN_OFF = regex.compile(
+_SIGN_OFF = lazy_regex(
     rf"""\W*(?: (?:please\ |just\ )?(?:let\ me\ know|feel\ free|(?:don't|do\ not)\ hesitate)
        | (?:would|do)\ you\ (?:like|want|need) | (?:want|need)\ (?:me|any|more|a\b).*\?
        | (?:shall|should|can)\ i\b | (?:is\ there\ )?anything\ else
@@ -50,7 +52,7 @@ _SIGN_OFF = regex.compile(
        | (?:note:\ )?(?:this|the)\ summary\ (?:is|was|covers|only|includes) )""",
     regex.VERBOSE | regex.IGNORECASE,
 )
-_TO_THE_READER = regex.compile(
+_TO_THE_READER = lazy_regex(
     r"""\b(?:i|me|my|please|here|let's|hope\w*|enjoy|below|above
            |(?:if|should|do|would)\ you|you(?:'d)?\ (?:want|need|like|prefer))\b | [?!]\W*$""",
     regex.VERBOSE | regex.IGNORECASE,

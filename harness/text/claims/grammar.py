@@ -4,14 +4,13 @@ from functools import lru_cache
 
 import regex
 
+from sumgate.harness.basics.lazy_regex import lazy_regex
 from sumgate.harness.text.claims import vocabulary as words
 from sumgate.harness.text.words import STOPWORDS
 
-_WORD = regex.compile(r"[\p{L}\d$€£][\w'’-]*")
+_WORD = lazy_regex(r"[\p{L}\d$€£][\w'’-]*")
 NAME = r"\p{Lu}[\w'’-]*(?:\.?\ (?:(?:de|van|von|der|da|al)\ )*\p{Lu}[\w'’-]*|\ \d{1,2}\b){0,3}"
-_NAMES = regex.compile(
-    rf"(@[\w.-]+|@?{NAME})(?:(?:, |,? and | & | ?/ ?)(?1))*(?: \([^()]{{1,30}}\))?"
-)
+_NAMES = lazy_regex(rf"(@[\w.-]+|@?{NAME})(?:(?:, |,? and | & | ?/ ?)(?1))*(?: \([^()]{{1,30}}\))?")
 _ADJECTIVES_IN_ED = {"need", "speed", "feed", "seed", "bed", "red", "hundred", "proceed", "exceed"}
 
 

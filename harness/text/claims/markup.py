@@ -8,6 +8,7 @@ import regex
 from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 
+from sumgate.harness.basics.lazy_regex import lazy_regex
 from sumgate.harness.text.claims.data import read_data
 from sumgate.harness.text.claims.framing import without_citations
 from sumgate.harness.text.claims.grammar import asserts
@@ -15,22 +16,22 @@ from sumgate.harness.text.claims.outline import Entry, Phrase
 from sumgate.harness.text.sentences import Span, ends_sentence, sentence_spans
 from sumgate.harness.text.words import STOPWORDS, count_words, is_blank
 
-_LINE_END = regex.compile(r"\r\n?|\n")
-_BULLET = regex.compile(r"[•◦▪▫‣●○■·–—](?<=^[ \t]*.)(?=[ \t])", regex.MULTILINE)
-_ORNAMENT = regex.compile(
+_LINE_END = lazy_regex(r"\r\n?|\n")
+_BULLET = lazy_regex(r"[•◦▪▫‣●○■·–—](?<=^[ \t]*.)(?=[ \t])", regex.MULTILINE)
+_ORNAMENT = lazy_regex(
     r"(?:[\p{So}\p{Sk}\p{Cf}\p{Mn}\p{Me}←-⇿•>:\s]|\[[ xX]\]|\d\ufe0f?\u20e3|-\s"
     r"|\(?(?:\d{1,2}|[a-z])\)\s|\d{1,2}\.\s)*"
 )
-_TAG = regex.compile(r"<(?<closes>/)?(?<name>[a-z][\w-]*)(?:\s[^<>]{0,200})?/?>", regex.IGNORECASE)
+_TAG = lazy_regex(r"<(?<closes>/)?(?<name>[a-z][\w-]*)(?:\s[^<>]{0,200})?/?>", regex.IGNORECASE)
 _INLINE_TAGS = {"a", "b", "i", "u", "em", "strong", "span", "code", "mark", "sup", "sub"}
 _TAG_MARKS = {"li": "- ", "h1": "# ", "h2": "## ", "h3": "## ", "h4": "## "}
-_LABEL = regex.compile(r"(?<label>[^:：\"]{1,80}?)(?::(?=\s)|：)")
-_OPENING_BRACE = regex.compile(r"^[ \t]*+(?:\{|\[\s{0,20}[{\"])", regex.MULTILINE)
-_CLOSING_BRACE = regex.compile(r"[}\]](?=[ \t\r]*+$)", regex.MULTILINE | regex.REVERSE)
-_FENCE = regex.compile(r"^[ \t]*+(?:```|~~~)", regex.MULTILINE)
-_YAML_START = regex.compile(r"^(?:- )?\w[\w ]{0,40}:(?:\s|$)", regex.MULTILINE)
-_NOT_YAML = regex.compile(r"^(?:#+ |```|~~~|\|)|\*\*", regex.MULTILINE)
-BEFORE_HEADING_IN_A_LIST = regex.compile(
+_LABEL = lazy_regex(r"(?<label>[^:：\"]{1,80}?)(?::(?=\s)|：)")
+_OPENING_BRACE = lazy_regex(r"^[ \t]*+(?:\{|\[\s{0,20}[{\"])", regex.MULTILINE)
+_CLOSING_BRACE = lazy_regex(r"[}\]](?=[ \t\r]*+$)", regex.MULTILINE | regex.REVERSE)
+_FENCE = lazy_regex(r"^[ \t]*+(?:```|~~~)", regex.MULTILINE)
+_YAML_START = lazy_regex(r"^(?:- )?\w[\w ]{0,40}:(?:\s|$)", regex.MULTILINE)
+_NOT_YAML = lazy_regex(r"^(?:#+ |```|~~~|\|)|\*\*", regex.MULTILINE)
+BEFORE_HEADING_IN_A_LIST = lazy_regex(
     r"""^[ ]*+(?:[-*+]|\d{1,2}[.)])\ .*\n
     (?=\**\p{Lu}(?:\S*+\ ){0,5}\S*+(?<![.!?,;])\ *\r?\n[ ]*+(?:[-*+]|\d{1,2}[.)])\ )""",
     regex.MULTILINE | regex.VERBOSE,

@@ -2,11 +2,10 @@
 
 from dataclasses import dataclass, field
 
-import regex
-
+from sumgate.harness.basics.lazy_regex import lazy_regex
 from sumgate.harness.text.sentences import Span
 
-_WORD = regex.compile(r"\w+|[^\w\s]")
+_WORD = lazy_regex(r"\w+|[^\w\s]")
 _MOST_MARKUP = 500
 
 
