@@ -1,8 +1,9 @@
-"""Each feature that needs no local model, through each interface, on 1 and on 300 documents.
+"""Each feature, through each interface, on one document and on many.
 
-    python benchmarks/every_feature.py
+    python benchmarks/every_feature.py [hosted] [local]
 
-The summarizer and the judge are the loopback server with no delay, so the times are sumgate's own.
+In `hosted`, the summarizer and the judge are the loopback server with no delay, so the times are
+sumgate's own. `local` has the features that need a local model, which must be downloaded already.
 """
 
 import json
@@ -10,7 +11,8 @@ import sys
 
 from workload import SUMGATE, documents, measured, scratch, server, write_rows
 
-SUITE, SIZES = "team.suite.yaml", (1, 300)
+SUITE, MANY = "team.suite.yaml", 300
+MANY_FOR_A_LARGE_MODEL = 10
 PYTEST = [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider"]
 
 
@@ -18,35 +20,73 @@ def python(call):
     return [sys.executable, "-c", f"import sumgate; sumgate.{call}"]
 
 
-def features(judge):
+def ways(arguments, call=None):
+    return {"command": [*SUMGATE, *arguments]} | ({"Python": python(call)} if call else {})
+
+
+def hosted_features(judge, count):
     """In an order in which each finds what it needs. By name, a command for each interface."""
-    both = {
-        "run": (["run", SUITE, "--out", "out"], f"run({SUITE!r})"),
-        "plan": (["plan", SUITE], f"plan({SUITE!r})"),
-        "compare": (
-            ["compare", "out", "out", "--suite", SUITE],
-            f"compare('out', 'out', suite={SUITE!r})",
+    named = ["--judge", json.dumps(judge)]
+    return {
+        "accept": ways(["accept", SUITE]),
+        "run": ways(["run", SUITE, "--out", "out"], f"run({SUITE!r})")
+        | {"pytest": [*PYTEST, SUITE]},
+        "plan": ways(["plan", SUITE], f"plan({SUITE!r})"),
+        "drill": ways(["drill", SUITE]),
+        "compare": ways(
+            ["compare", "out", "out", "--suite", SUITE], f"compare('out', 'out', suite={SUITE!r})"
         ),
-        "report": (["report", "out", "--out", "again"], "report('out', out='again')"),
-        "score --out": (
-            ["score", "logs.jsonl", "--judge", json.dumps(judge), "--out", "scored"],
+        "report": ways(["report", "out", "--out", "again"], "report('out', out='again')"),
+        "score --out": ways(
+            ["score", "logs.jsonl", *named, "--out", "scored"],
             f"score('logs.jsonl', judge={judge}, out='scored')",
         ),
+        "calibrate": ways(["calibrate", "labelled.jsonl", *named]),
+        "summarize": ways(["summarize", "texts.jsonl", "--kind", "textrank"]),
+        "generate": ways(["generate", "--texts", str(count)]),
     }
-    found = {"accept": {"command": [*SUMGATE, "accept", SUITE]}} | {
-        name: {"command": [*SUMGATE, *arguments], "Python": python(call)}
-        for name, (arguments, call) in both.items()
+
+
+def local_features(count):
+    def scoring(score):
+        python_too = count == 1 and f"score('logs.jsonl', [{score!r}])"
+        return ways(["score", "logs.jsonl", "-m", json.dumps(score).strip('"')], python_too)
+
+    if count == MANY_FOR_A_LARGE_MODEL:
+        small = {}
+    else:
+        small = {name: scoring(name) for name in ("cosine", "coherence_1")}
+        small["markov_cluster"] = ways(["summarize", "texts.jsonl", "--kind", "markov_cluster"])
+    if count == MANY:
+        return small
+    return small | {
+        "faithfulness": scoring("faithfulness"),
+        "entity_precision": scoring("entity_precision"),
+        "bertscore": scoring({"bertscore": {"model": "FacebookAI/roberta-base"}}),
     }
-    found["run"]["pytest"] = [*PYTEST, SUITE]
-    found["summarize"] = {"command": [*SUMGATE, "summarize", "texts.jsonl", "--kind", "textrank"]}
-    return found
+
+
+def without_a_word(sentence):
+    """So that no judge finds it in the source word for word."""
+    words = sentence.split()
+    return " ".join(words[:1] + words[2:])
 
 
 def write_suite(folder, count, serving):
     rows = list(documents(count))
     write_rows(folder / "texts.jsonl", ({"id": row["id"], "text": row["text"]} for row in rows))
-    logs = ({"text": row["text"], "summary": row["reference"]} for row in rows)
+    logs = [
+        {"text": row["text"], "reference": row["reference"]}
+        | {"summary": " ".join(map(without_a_word, row["facts"]))}
+        for row in rows
+    ]
     write_rows(folder / "logs.jsonl", logs)
+    labelled = (
+        {"source": row["text"], "summary": summary, "faithful": faithful}
+        for row in rows
+        for summary, faithful in ((row["facts"][0], 1), ("The moon rose over Lisbon.", 0))
+    )
+    write_rows(folder / "labelled.jsonl", labelled)
     ours, judge = ({"name": f"openai:{n}", "base_url": serving.base_url} for n in ("lead-3", "j"))
     suite = {"documents": "texts.jsonl", "judge": judge, "gate": "standard"}
     suite["summarizers"] = {"ours": {"kind": "stuff", "model": ours}}
@@ -54,12 +94,23 @@ def write_suite(folder, count, serving):
     return judge
 
 
+def report(features, count, folder):
+    for name, commands in features.items():
+        # A drill of one document catches nothing, and says so with its exit code.
+        codes = (0, 1) if name == "drill" else (0,)
+        times = (
+            f"{way} {measured(command, folder, codes, SUMGATE_CACHE=name + way).wall:.1f} s"
+            for way, command in commands.items()
+        )
+        print(f"{count} documents, {name}: {', '.join(times)}", flush=True)
+
+
 if __name__ == "__main__":
-    for count in SIZES:
+    parts = sys.argv[1:] or ["hosted", "local"]
+    for count in (1, MANY_FOR_A_LARGE_MODEL, MANY):
         with scratch() as folder, server(0) as serving:
-            for name, commands in features(write_suite(folder, count, serving)).items():
-                times = (
-                    f"{way} {measured(command, folder, SUMGATE_CACHE=name + way).wall:.1f} s"
-                    for way, command in commands.items()
-                )
-                print(f"{count} documents, {name}: {', '.join(times)}", flush=True)
+            judge = write_suite(folder, count, serving)
+            if "hosted" in parts and count != MANY_FOR_A_LARGE_MODEL:
+                report(hosted_features(judge, count), count, folder)
+            if "local" in parts:
+                report(local_features(count), count, folder)

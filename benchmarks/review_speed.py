@@ -35,7 +35,7 @@ def make_run(folder, count):
         for kept, command in ((5, "accept"), (4, "run")):
             rows = ({"id": n, "summary": " ".join(t[:kept])} for n, t in enumerate(texts))
             write_rows(folder / "summaries.jsonl", rows)
-            measured([*SUMGATE, command, SUITE], folder, exit_code=int(command == "run"))
+            measured([*SUMGATE, command, SUITE], folder, exit_codes=[int(command == "run")])
 
 
 def timed(action):

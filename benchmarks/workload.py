@@ -60,7 +60,7 @@ class Cost(NamedTuple):
         return f"{self.wall:.2f} s, {self.cpu:.2f} s of CPU, {self.megabytes:.0f} MB"
 
 
-def measured(command, folder, exit_code=0, **variables):
+def measured(command, folder, exit_codes=(0,), **variables):
     """The whole process, with those that it waited for. A run has its own cache, in `folder`."""
     environment = {k: v for k, v in os.environ.items() if not k.startswith(("OPENAI", "SUMGATE"))}
     with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as errors:
@@ -72,7 +72,7 @@ def measured(command, folder, exit_code=0, **variables):
         wall, process.returncode = time.perf_counter() - started, status
         output.seek(0)
         errors.seek(0)
-        if os.waitstatus_to_exitcode(status) != exit_code:
+        if os.waitstatus_to_exitcode(status) not in exit_codes:
             sys.exit(f"{command} failed:\n{output.read()[-2000:]}\n{errors.read()[-2000:]}")
         return Cost(wall, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024, output.read())
 

@@ -16,9 +16,10 @@ _ITERATIONS = 100
 def page_rank(vectors: TermVectors) -> NDArray[np.float64]:
     """On the graph of cosine similarities, which is never built: time is linear in the text."""
     count, own = vectors.shape[0], np.diff(vectors.indptr) > 0
+    by_term = vectors.T
 
     def spread(weights: NDArray[np.float64]) -> NDArray[np.float64]:
-        return np.asarray(vectors @ (vectors.T @ weights) - own * weights)
+        return np.asarray(vectors @ (by_term @ weights) - own * weights)
 
     degrees = spread(np.ones(count))
     linked = degrees > 1e-9

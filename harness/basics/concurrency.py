@@ -9,10 +9,11 @@ from typing import Any, TypeVar
 
 _Item = TypeVar("_Item")
 _Value = TypeVar("_Value")
+AT_ONCE = 256
 
 
 async def map_concurrently(
-    function: Callable[[_Item], Awaitable[_Value]], items: Sequence[_Item], at_once: int = 256
+    function: Callable[[_Item], Awaitable[_Value]], items: Sequence[_Item], at_once: int = AT_ONCE
 ) -> list[_Value]:
     """The results in order. The first exception cancels the rest and is raised as it is."""
     results: dict[int, _Value] = {}

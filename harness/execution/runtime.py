@@ -5,6 +5,7 @@ import threading
 from collections.abc import Awaitable, Callable, Hashable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AsyncExitStack
+from contextvars import copy_context
 from typing import Any, Self, TypeVar, cast
 
 from sumgate.harness.basics.progress import say
@@ -56,7 +57,8 @@ class Runtime:
 
     async def compute(self, function: Callable[[], _Value]) -> _Value:
         """Do local work without holding up the requests in flight."""
-        return await asyncio.get_running_loop().run_in_executor(self._thread, function)
+        within = copy_context().run  # so that it can report its progress
+        return await asyncio.get_running_loop().run_in_executor(self._thread, within, function)
 
     # On a cluster these four decide where work is done, and pickle it. Otherwise it is done here.
 

@@ -58,13 +58,17 @@ def unknown_names(statement: str, text: str) -> bool:
 
 def has_other_name(statement: str, evidence: str, surroundings: str) -> bool:
     """Whether the evidence has, between the same words, a name that the statement lacks."""
-    shared = _strangers(statement, surroundings) & _strangers(evidence, statement)
+    unknown = _strangers(statement, surroundings)
+    shared = unknown and unknown & _strangers(evidence, statement)
     # Capitals mark names in English. German gives one to every noun.
     return bool(shared) and language_of(f"{statement} {evidence}") != "other"
 
 
 def has_other_figure(statement: str, evidence: str, surroundings: str) -> bool:
-    return Figures(statement).differs_from(Figures(evidence), Figures(surroundings))
+    if not (figures := Figures(statement)):
+        return False
+    unknown = figures.kinds_unknown_to(Figures(surroundings))
+    return bool(unknown and unknown & Figures(evidence).kinds_unknown_to(figures))
 
 
 def conflicts(statement: str, evidence: str, surroundings: str) -> bool:

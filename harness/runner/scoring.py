@@ -5,7 +5,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from sumgate.harness.basics.concurrency import map_concurrently, raise_if_ours
+from sumgate.harness.basics.concurrency import AT_ONCE, map_concurrently, raise_if_ours
 from sumgate.harness.basics.errors import CallError, SumgateError
 from sumgate.harness.basics.privacy import describe_exception
 from sumgate.harness.basics.progress import portion, progress
@@ -20,7 +20,6 @@ from sumgate.harness.text.words import is_blank
 Measurements = dict[str, Measurement]
 Task = tuple[Sample, ...]
 """One summary, or those of one document that are held against each other."""
-_AT_ONCE = 256
 
 
 class _Found(Record):
@@ -124,7 +123,7 @@ async def _measure(
         batches = [waiting[at : at + size] for at in range(0, len(waiting), size)]
         # A local judge takes turns among the batches begun, so with many, none would finish early.
         is_local = metric.asks and not metric.asks.chat and not runtime.is_cluster
-        await map_concurrently(score, batches, 1 if is_local else _AT_ONCE)
+        await map_concurrently(score, batches, 1 if is_local else AT_ONCE)
     return [found[key] for key in keys]
 
 

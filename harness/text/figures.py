@@ -131,10 +131,6 @@ class Figures:
             if not (any(other._stated_by(figure)) or other._keeps(figure) or self._is_tally(figure))
         }
 
-    def differs_from(self, evidence: "Figures", surroundings: "Figures") -> bool:
-        """Whether the surroundings lack one of these, and the evidence has another of its kind."""
-        return bool(self.kinds_unknown_to(surroundings) & evidence.kinds_unknown_to(self))
-
     def spelt_as_in(self, evidence: "Figures") -> str:
         """The text, with the evidence's spelling of each figure that means the same.
 

@@ -25,25 +25,22 @@ def _folded(word: str) -> str:
     return plain(word).casefold()
 
 
-def _words(text: str) -> list[tuple[str, Span]]:
-    return [(_folded(word[0]), Span(*word.span())) for word in _WORD.finditer(text)]
-
-
 @lru_cache(maxsize=8)
 def _searchable(text: str) -> tuple[str, dict[int, int], dict[int, int]]:
     """The text's words between spaces, and the text's own place for each start and end there."""
-    words, starts, ends, at = _words(text), {}, {}, 0
-    for word, span in words:
-        starts[at] = span.start
-        at += len(word) + 1
-        ends[at] = span.end
-    return f" {' '.join(word for word, _ in words)} ", starts, ends
+    words, starts, ends, at = [], {}, {}, 0
+    for found in _WORD.finditer(text):
+        words.append(word := _folded(found[0]))
+        start, at = at, at + len(word) + 1
+        starts[start], ends[at] = found.span()
+    return f" {' '.join(words)} ", starts, ends
 
 
+@lru_cache(maxsize=256)
 def find_quote(quote: str, text: str) -> Span | None:
     """Its words must be there in a row, but for gaps that it marks with dots."""
     joined, starts, ends = _searchable(text)
-    parts = [" ".join(word for word, _ in _words(part)) for part in _GAP.split(quote)]
+    parts = [" ".join(map(_folded, _WORD.findall(part))) for part in _GAP.split(quote)]
     first = cursor = -1
     for part in filter(None, parts):
         at = joined.find(f" {part} ", max(cursor, 0))

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from functools import partial
 
+from sumgate.harness.basics.progress import portion
 from sumgate.harness.execution.pool import trim_heap
 from sumgate.harness.execution.runtime import Runtime
 from sumgate.harness.judges.offline.checkers import CheckingModel, Entailment, Pair
@@ -29,7 +30,8 @@ async def entailments(
     new = sorted(stored.keys() - known.keys(), key=lambda pair: (len("".join(pair)), pair))
     for start in range(0, len(new), _PAIRS_AT_ONCE):
         some = new[start : start + _PAIRS_AT_ONCE]
-        opinions = await runtime.compute(partial(_infer, model, exact, some, runtime))
+        with portion(len(some) / len(new)):
+            opinions = await runtime.compute(partial(_infer, model, exact, some, runtime))
         for pair, opinion in zip(some, opinions, strict=True):
             cache.put((version, exact, pair), opinion, fixed=True)
             known[pair] = opinion

@@ -8,6 +8,7 @@ import numpy as np
 from pydantic import Field
 
 from sumgate.harness.basics.extras import require_extra
+from sumgate.harness.basics.progress import portion
 from sumgate.harness.basics.record import digest
 from sumgate.harness.execution.context import Context
 from sumgate.harness.execution.runtime import Runtime, runtime_of
@@ -98,8 +99,11 @@ class NliJudge(Judge):
             found = await runtime.compute(lambda: [self._prepare(each, runtime) for each in batch])
             inquiries = [inquiry for own in found for inquiry in own]
             doubted = [(i, i.questions() if cascade else i.every_question()) for i in inquiries]
+            work_left = float(len(batch))
             while asked := [(i, ask) for i, rest in doubted if (ask := next(rest, None))]:
-                await self._ask(asked, runtime)
+                work_left /= 2  # how many rounds it will take is not known
+                with portion(work_left / len(asked)):
+                    await self._ask(asked, runtime)
         return found
 
     async def _ask(self, questions: Iterable[tuple[Inquiry, Ask]], runtime: Runtime) -> None:
@@ -110,7 +114,8 @@ class NliJudge(Judge):
             pair = Pair(*(texts if inquiry.weights == UNFITTED else map(without_accents, texts)))
             asked.setdefault(inquiry.models[ask[0]], []).append((inquiry, ask, pair))
         for name, own in asked.items():
-            known = await entailments(name, self.exact, (pair for *_, pair in own), runtime)
+            with portion(len(own)):
+                known = await entailments(name, self.exact, (pair for *_, pair in own), runtime)
             for inquiry, ask, pair in own:
                 inquiry.opinions[ask] = known[pair]
 

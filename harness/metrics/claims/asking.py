@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from sumgate.harness.basics.progress import portion
 from sumgate.harness.execution.context import Context
 from sumgate.harness.judges.base import Judge, SupportQuestion
 from sumgate.harness.metrics.claims.reading import Pool, Side, Weighed
@@ -27,7 +28,9 @@ async def _ask(
     if not (asked := [each for each in wanted if each[2]]):
         return
     batch = [_question(*each) for each in asked]
-    answers = await judge.check(batch, context)
+    # A document is one task, and each of its two rounds about half of that.
+    with portion(len({id(pool) for pool, *_ in asked}) / 2 / len(batch)):
+        answers = await judge.check(batch, context)
     for (_, side, claims), question, items in zip(asked, batch, answers, strict=True):
         found = dict(zip(question.statements, items, strict=True))
         for each in claims:

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field, model_validator
 
+from sumgate.harness.basics.progress import portion
 from sumgate.harness.basics.record import Record
 from sumgate.harness.execution.runtime import Runtime
 from sumgate.harness.models.hub import LocalModel, model_label
@@ -64,7 +65,8 @@ class Embedder(Record):
             batch = new[start : start + _TEXTS_AT_ONCE]
             model = runtime.shared((self, "model"), lambda: self._load(runtime))
             started = time.monotonic()
-            vectors = self._encode(batch, model)
+            with portion(0):  # it only prepares for the work that is waited for
+                vectors = self._encode(batch, model)
             each = (time.monotonic() - started) / len(batch)
             known.update((text, (v, each)) for text, v in zip(batch, vectors, strict=True))
         return np.array([known[text][0] for text in texts]), sum(known[t][1] for t in set(texts))

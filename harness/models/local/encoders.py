@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from sumgate.harness.basics.progress import reporter
 from sumgate.harness.execution.runtime import Runtime
 from sumgate.harness.models.hub import version_of
 from sumgate.harness.models.local.networks import Head, Inputs, load_network
@@ -53,7 +54,7 @@ class Encoder:
         import torch
 
         lengths = list(map(len, inputs["input_ids"]))
-        order = sorted(range(len(lengths)), key=lambda at: -lengths[at])
+        total, order = sum(lengths), sorted(range(len(lengths)), key=lambda at: -lengths[at])
         while order:
             self._runtime.stop_if_closing()
             size = max(1, _BATCH_TOKENS // lengths[order[0]])
@@ -62,4 +63,5 @@ class Encoder:
                 outputs = self._forward(
                     {k: [rows[at] for at in batch] for k, rows in inputs.items()}
                 )
+            reporter()(sum(lengths[at] for at in batch) / total)
             yield from zip(batch, outputs, strict=True)
