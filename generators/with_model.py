@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from itertools import combinations
+from itertools import combinations, cycle, product
 
 from sumgate.generators.assembly import Draft, Paragraph, assemble
 from sumgate.generators.design import Blueprint, Design
@@ -24,13 +24,30 @@ _SENTENCES_AT_ONCE = 5
 _TOLERANCE = 1
 _TOKENS_PER_SENTENCE = 50
 _SAME_FACT = 0.7
-_LIST_ITEM = re.compile(r"^\s*(?:\d+[.)]|[-*•])\s+(.+)$", re.MULTILINE)
+_BOLD_LABEL = r"\*\*[^*\n]{1,60}(?::\*\*|\*\*:)"
+_FACT_LABEL = r"\**Fact \d+\**[:.]\**"
+_LIST_ITEM = re.compile(
+    rf"^ *(?:(?:\d+[.)]|[-*•]) +(?:{_FACT_LABEL}|{_BOLD_LABEL})?|{_FACT_LABEL})(.+)$", re.MULTILINE
+)
+# Asked to continue a paragraph, or asked the same thing twice, a small model repeats itself.
+_ANGLES = (
+    "the background or consequences of that",
+    "one person who was involved in that, and what they did",
+    "a practical difficulty that arose with that, and how it was solved",
+    "how that was checked and recorded",
+)
+_NOTHING_NEW = "Do not repeat yourself. Bring in a person, place or event that is new to the text."
 _EARLIER_LISTS_SHOWN = 10
+Turns = list[tuple[str, str]]
 
 
 def _alike(one: str, other: str) -> bool:
     these, those = set(terms(one)), set(terms(other))
     return len(these & those) >= _SAME_FACT * len(these | those)
+
+
+def _plain(text: str) -> str:
+    return " ".join(text.replace("**", "").split())
 
 
 class _Author:
@@ -52,58 +69,63 @@ class _Author:
         taken = [fact for facts in earlier for fact in facts]
 
         def read(reply: str) -> list[str] | None:
-            facts = [item.strip() for item in _LIST_ITEM.findall(reply)][:count]
+            facts = list(map(_plain, _LIST_ITEM.findall(reply)))[:count]
             whole = len(facts) == count and all(3 < count_words(fact) < 40 for fact in facts)
             repeats = any(_alike(*pair) for pair in combinations(facts, 2))
             reused = sum(any(_alike(fact, old) for old in taken) for fact in facts)
             return facts if whole and not repeats and 3 * reused <= count else None
 
         prompt = (
-            f"Invent the subject of a fictional {self.domain(number).replace('_', ' ')}, and list "
-            f"{count} distinct facts that it states. Each fact is one short sentence with a "
+            f"Invent one fictional {self.domain(number).replace('_', ' ')}, and list {count} "
+            "distinct facts about it. Each fact is one sentence of at most 20 words with a "
             "specific name, number or date, and none can be guessed from another. Reply with a "
             f"numbered list of exactly {count} facts. (Variation {self._design.seed}-{number}.)"
         )
-        if earlier:
-            used = "\n".join(facts[0] for facts in earlier[-_EARLIER_LISTS_SHOWN:])
+        # A small model takes up a subject that it is shown, so only those of this kind are.
+        if same := [f for n, f in enumerate(earlier, 1) if self.domain(n) == self.domain(number)]:
+            used = "\n".join(facts[0] for facts in same[-_EARLIER_LISTS_SHOWN:])
             prompt = f"These subjects are taken:\n{used}\n\n{prompt}"
         lacking = f"list of {count} distinct facts that differs from the earlier lists"
         request = self._request(prompt, count, count, number)
         return await ask_until_usable(self._model, request, read, lacking)
 
     async def _sentences(
-        self, blueprint: Blueprint, so_far: str, task: str, count: int
+        self, blueprint: Blueprint, turns: Turns, task: str, count: int
     ) -> list[str]:
-        def read(reply: str) -> list[str] | None:
-            found = [" ".join(sentence.split()) for sentence in split_sentences(reply)]
-            fresh = len(set(found)) == len(found) and not any(each in so_far for each in found)
-            fits = abs(len(found) - count) <= _TOLERANCE and all(map(ends_sentence, found))
-            return found if found and fresh and fits else None
+        """The new ones among those that the model writes, up to the count and its tolerance."""
+        said = [s for role, text in turns if role == "assistant" for s in split_sentences(text)]
 
-        prompt = f"The text so far:\n{so_far}\n\n" if so_far else ""
-        prompt += (
-            f"You are writing a {self.domain(blueprint.number).replace('_', ' ')}. {task} "
-            f"Write exactly {count} sentences of plain prose, and nothing else."
-        )
-        lacking = f"passage of {count} new sentences, give or take {_TOLERANCE}"
-        return await ask_until_usable(
-            self._model, self._request(prompt, count, *blueprint), read, lacking
-        )
+        def read(reply: str) -> list[str] | None:
+            found: list[str] = []
+            for sentence in filter(ends_sentence, map(_plain, split_sentences(reply))):
+                if not any(_alike(sentence, other) for other in (*said, *found)):
+                    found.append(sentence)
+            return found[: count + _TOLERANCE] or None
+
+        prompt = f"{task} Write exactly {count} sentences of plain prose, and nothing else."
+        request = self._request(prompt, count, *blueprint)
+        request = request.model_copy(update={"earlier": tuple(turns)})
+        found = await ask_until_usable(self._model, request, read, "new sentence", _NOTHING_NEW)
+        turns += [("user", prompt), ("assistant", " ".join(found))]
+        return found
 
     async def draft(self, blueprint: Blueprint, facts: list[str]) -> Draft:
-        paragraphs: list[Paragraph] = []
+        """As one conversation, of which a server need not read the earlier turns again."""
+        domain, paragraphs = self.domain(blueprint.number), list[Paragraph]()
+        role = f"You are writing a fictional {domain.replace('_', ' ')}, a few sentences at a time."
+        turns = [("system", f"{role} Never repeat a sentence.")]
         for fact in facts:
             written: list[str] = []
+            angles = cycle(_ANGLES)
+            task = f"Write the next paragraph. It is about this fact, and states it: {fact}"
             # Each call asks for what is still due, so the tolerance holds for the whole paragraph.
             while (due := blueprint.sentences - len(written)) > _TOLERANCE or not written:
-                so_far = "\n\n".join([*(each.text for each in paragraphs), " ".join(written)])
-                task = f"Write the next paragraph. It is about this fact, and states it: {fact}"
-                if written:
-                    task = f"Continue the last paragraph, keeping to its topic: {fact}"
                 count = min(due, _SENTENCES_AT_ONCE)
-                written += await self._sentences(blueprint, so_far.strip(), task, count)
+                with portion(count / blueprint.sentences / len(facts)):
+                    written += await self._sentences(blueprint, turns, task, count)
+                task = f"Write a new paragraph about {next(angles)}."
             paragraphs.append(Paragraph(" ".join(written), fact))
-        return Draft(self.domain(blueprint.number), None, tuple(paragraphs))
+        return Draft(domain, None, tuple(paragraphs))
 
 
 async def _confirmed(documents: list[Document], judge: Judge, runtime: Runtime) -> list[Document]:
@@ -130,15 +152,15 @@ async def generate_with_model(
 
     async def write(blueprint: Blueprint) -> list[Document]:
         facts = lists[blueprint.paragraphs][blueprint.number - 1]
-        # It takes many calls, of which none is a known share.
-        with shown.task(), portion(0):
+        with shown.task():
             texts = assemble(blueprint, await author.draft(blueprint, facts), rotate=design.rotate)
             return await _confirmed(texts, judge, runtime)
 
     try:
-        for count, earlier in lists.items():
-            for number in range(1, design.texts + 1):
-                earlier.append(await author.fact_list(count, number, earlier))
+        with progress("Lists of facts", len(lists) * design.texts) as shown:
+            for count, number in product(lists, range(1, design.texts + 1)):
+                with shown.task():
+                    lists[count].append(await author.fact_list(count, number, lists[count]))
         with progress("Texts", len(blueprints)) as shown:
             texts = await map_concurrently(write, blueprints)
     except CallError as error:

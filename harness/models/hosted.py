@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 
 from sumgate.harness.basics.errors import CallError, InputError, MeasurementError
 from sumgate.harness.basics.privacy import without_keys
+from sumgate.harness.basics.progress import reporter
 from sumgate.harness.execution.budget import BudgetSpentError, Spend
 from sumgate.harness.execution.runtime import Runtime, WorkerLostError
 from sumgate.harness.models.chat import ChatModel, Reply, Request, read_reply
@@ -93,6 +94,7 @@ class HostedChat(ChatModel):
                 await asyncio.sleep(max(error.wait, 0) + backoff * random.uniform(0.5, 1))
             else:
                 self._give_ups = 0
+                reporter()(1)  # a summary of many calls moves with each
                 return reply
 
     def _raise_if_hopeless(self, error: _TryAgainError, failures: int, request: Request) -> None:

@@ -94,14 +94,18 @@ def unusable(model: ChatModel, reply: Reply, lacking: str) -> CallError:
 
 
 async def ask_until_usable(
-    model: ChatModel, request: Request, read: Callable[[str], _Value | None], lacking: str
+    model: ChatModel,
+    request: Request,
+    read: Callable[[str], _Value | None],
+    lacking: str,
+    advice: str = "Keep to the requested form.",
 ) -> _Value:
     def parse(reply: Reply) -> _Value | None:
         return read(reply.text) if reply.status == "ok" else None
 
     for attempt in range(ATTEMPTS):
         # At temperature 0 only a changed prompt can get a changed reply.
-        reminder = f"\n\nAttempt {attempt + 1}. Keep to the requested form." if attempt else ""
+        reminder = f"\n\nAttempt {attempt + 1}. {advice}" if attempt else ""
         again = request.model_copy(update={"prompt": request.prompt + reminder})
         reply = await model.complete(again, usable=lambda reply: parse(reply) is not None)
         if (value := parse(reply)) is not None:
