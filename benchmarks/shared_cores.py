@@ -1,21 +1,27 @@
-"""A local model's CPU time on quiet cores, and beside a busy process on each of them."""
+"""A suite's CPU time under pytest, on quiet cores, and beside a busy process on each of them."""
 
+import json
 import os
 import subprocess
 import sys
 from contextlib import ExitStack
 
-from workload import HERE, SUMGATE, measured, scratch
+from workload import HERE, measured, scratch
 
 MODEL = "local:HuggingFaceTB/SmolLM2-360M-Instruct"
 
 
 def cost():
+    """A small suite with the models of the bundled ones: a chat model and the offline judge."""
+    summarizer = {"kind": "stuff", "model": MODEL, "max_words": 40, "trim": True}
+    suite = {
+        "documents": {"path": str(HERE.parent / "fixtures/passages.jsonl"), "limit": 3},
+        "summarizers": {"ours": summarizer},
+        "metrics": ["fact_recall"],
+    }
     with scratch() as folder:
-        passages = (HERE.parent / "fixtures/passages.jsonl").read_text().splitlines()
-        (folder / "few.jsonl").write_text("\n".join(passages[:3]))
-        options = ["--model", MODEL, "--set", "max_words=40", "--set", "trim=true"]
-        return measured([*SUMGATE, "summarize", "few.jsonl", "--kind", "stuff", *options], folder)
+        (folder / "few.suite.yaml").write_text(json.dumps(suite))
+        return measured([sys.executable, "-m", "pytest", "-q", "few.suite.yaml"], folder)
 
 
 if __name__ == "__main__":

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import regex
 
+from sumgate.harness.analysis.per_run import once_per_run
 from sumgate.harness.basics.lazy_regex import lazy_regex
 from sumgate.harness.records.changes import ItemChange, item_changes
 from sumgate.harness.records.documents import Third, third_at
@@ -111,6 +112,7 @@ def _commonest(moves: Iterable[_Moves]) -> Tally | None:
     return Tally(next(i.text for i in found if i.id == key), documents) if documents > 1 else None
 
 
+@once_per_run
 def pattern_of(run: Run, summarizer: str, score: str, side: Side) -> Pattern | None:
     """None for a score without items, or without another side."""
     before, after = map(by_document, run.sides(summarizer, side))

@@ -1,11 +1,11 @@
 """Where in its texts a run's summarizers lose facts: a pure function of the run record."""
 
-import weakref
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
+from sumgate.harness.analysis.per_run import once_per_run
 from sumgate.harness.analysis.positions.effects import Effects, find_effects
 from sumgate.harness.analysis.positions.evidence import Observations, Rows, Size, by_text, gather
 from sumgate.harness.analysis.positions.layout import Layout, lay_out
@@ -49,16 +49,10 @@ class PositionStudy:
         ]
 
 
-_studies: dict[int, PositionStudy | None] = {}
-
-
+@once_per_run
 def position_study(run: Run) -> PositionStudy | None:
-    """None when no judged fact has a position. A run's study is kept for as long as the run."""
-    if id(run) not in _studies:
-        study = None
-        if evidence := gather(run):
-            layout = lay_out(run.summarizers)
-            study = PositionStudy(evidence, layout, find_effects(evidence, layout.rivals))
-        _studies[id(run)] = study
-        weakref.finalize(run, _studies.pop, id(run), None)
-    return _studies[id(run)]
+    """None when no judged fact has a position."""
+    if not (evidence := gather(run)):
+        return None
+    layout = lay_out(run.summarizers)
+    return PositionStudy(evidence, layout, find_effects(evidence, layout.rivals))
