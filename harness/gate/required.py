@@ -17,9 +17,9 @@ def _with_required(results: Sequence[Result], score: str) -> dict[str, list[Resu
     }
 
 
-def _finding(documents: list[str], info: ScoreInfo, state: str) -> Iterator[Finding]:
+def _finding(documents: list[str], item: str, state: str) -> Iterator[Finding]:
     if documents:
-        count = plural(len(documents), f"required {info.item} is", f"required {info.item}s are")
+        count = plural(len(documents), f"{item} is", f"{item}s are")
         yield Finding("fail", f"{count} {state}.", tuple(dict.fromkeys(documents)))
 
 
@@ -33,7 +33,7 @@ def check_required(
         for change in item_changes(earlier.get(document, []), rows, score, expected=True)
         if change.breaks_requirement
     ]
-    return _finding(lost, info, "newly lost")
+    return _finding(lost, f"required {info.item}", "newly lost")
 
 
 def check_required_in_new(run: Run, summarizer: str, score: str) -> Iterator[Finding]:
@@ -49,7 +49,8 @@ def check_required_in_new(run: Run, summarizer: str, score: str) -> Iterator[Fin
         for change in item_changes([], rows, score, expected=True)
         if change.item.required and change.now <= 0.5
     ]
-    return _finding(missing, run.scores[score], "missing in new or changed documents")
+    item = f"required {run.scores[score].item}"
+    return _finding(missing, item, "missing in new or changed documents")
 
 
 def check_prohibited(
@@ -63,6 +64,4 @@ def check_prohibited(
         for change in item_changes(earlier.get(document, []), rows, score, expected=False)
         if change.is_harm
     ]
-    if stated:
-        count = plural(len(stated), f"{info.item} is", f"{info.item}s are")
-        yield Finding("fail", f"{count} {info.fault}.", tuple(dict.fromkeys(stated)))
+    return _finding(stated, info.item, info.fault)
