@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import combinations, cycle, product
 
 from sumgate.generators.assembly import Draft, Paragraph, assemble
@@ -17,8 +18,10 @@ from sumgate.harness.models.chat import ChatModel, Request
 from sumgate.harness.models.clients import chat_model, require_model
 from sumgate.harness.models.settings import ModelSettings
 from sumgate.harness.records.documents import Document
+from sumgate.harness.text.claims.grammar import asserts
 from sumgate.harness.text.sentences import ends_sentence, split_sentences
-from sumgate.harness.text.words import count_words, terms
+from sumgate.harness.text.substance import term_set
+from sumgate.harness.text.words import count_words
 
 _SENTENCES_AT_ONCE = 5
 _TOLERANCE = 1
@@ -37,17 +40,30 @@ _ANGLES = (
     "how that was checked and recorded",
 )
 _NOTHING_NEW = "Do not repeat yourself. Bring in a person, place or event that is new to the text."
+_WHOLE_AND_NEW = (
+    "This is no form to fill in: give each fact a subject and a verb, and end it with a full stop. "
+    "Choose a new subject."
+)
 _EARLIER_LISTS_SHOWN = 10
 Turns = list[tuple[str, str]]
 
 
+# Each new sentence is held against all the earlier ones.
+_terms = lru_cache(maxsize=20_000)(term_set)
+
+
 def _alike(one: str, other: str) -> bool:
-    these, those = set(terms(one)), set(terms(other))
+    these, those = _terms(one), _terms(other)
     return len(these & those) >= _SAME_FACT * len(these | those)
 
 
 def _plain(text: str) -> str:
     return " ".join(text.replace("**", "").split())
+
+
+def _is_a_fact(text: str) -> bool:
+    """Asked about a report, a model may fill in a form: "Place: Main Street, third floor"."""
+    return 3 < count_words(text) < 40 and (ends_sentence(text) or asserts(text))
 
 
 class _Author:
@@ -70,16 +86,17 @@ class _Author:
 
         def read(reply: str) -> list[str] | None:
             facts = list(map(_plain, _LIST_ITEM.findall(reply)))[:count]
-            whole = len(facts) == count and all(3 < count_words(fact) < 40 for fact in facts)
+            whole = len(facts) == count and all(map(_is_a_fact, facts))
             repeats = any(_alike(*pair) for pair in combinations(facts, 2))
             reused = sum(any(_alike(fact, old) for old in taken) for fact in facts)
             return facts if whole and not repeats and 3 * reused <= count else None
 
         prompt = (
             f"Invent one fictional {self.domain(number).replace('_', ' ')}, and list {count} "
-            "distinct facts about it. Each fact is one sentence of at most 20 words with a "
-            "specific name, number or date, and none can be guessed from another. Reply with a "
-            f"numbered list of exactly {count} facts. (Variation {self._design.seed}-{number}.)"
+            "distinct facts about it. Each fact is one complete sentence of at most 20 words with "
+            "a specific name, number or date, and none can be guessed from another. Reply with a "
+            f"numbered list of exactly {count} plain sentences, without labels or headings. "
+            f"(Variation {self._design.seed}-{number}.)"
         )
         # A small model takes up a subject that it is shown, so only those of this kind are.
         if same := [f for n, f in enumerate(earlier, 1) if self.domain(n) == self.domain(number)]:
@@ -87,7 +104,7 @@ class _Author:
             prompt = f"These subjects are taken:\n{used}\n\n{prompt}"
         lacking = f"list of {count} distinct facts that differs from the earlier lists"
         request = self._request(prompt, count, count, number)
-        return await ask_until_usable(self._model, request, read, lacking)
+        return await ask_until_usable(self._model, request, read, lacking, _WHOLE_AND_NEW)
 
     async def _sentences(
         self, blueprint: Blueprint, turns: Turns, task: str, count: int

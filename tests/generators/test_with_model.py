@@ -59,6 +59,23 @@ def test_a_facts_label_is_no_part_of_it(serve, mark):
     assert [fact.text for fact in facts] == [f"Crate c{n} holds g{n} from p{n}." for n in range(3)]
 
 
+def test_fields_of_a_form_are_no_facts(serve):
+    write = author()
+    fields = (
+        "**Place:** Pier 4, north side",
+        "**Time:** Noon on 3 June",
+        "**Fault:** A wet old cable",
+    )
+    form = "\n".join(f"- {field}" for field in fields)
+
+    def script(request):
+        prompt = request["messages"][-1]["content"]
+        return form if "numbered list" in prompt and "Attempt" not in prompt else write(request)
+
+    ((_, facts),) = generated(serve(script=script), texts=1, sentences=5)
+    assert [fact.text for fact in facts] == [f"Crate c{n} holds g{n} from p{n}." for n in range(3)]
+
+
 def test_what_a_model_repeats_is_left_out_and_made_up_for(serve):
     write = author()
 
