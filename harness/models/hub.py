@@ -6,7 +6,7 @@ import os
 import threading
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 from typing import Annotated, Any
@@ -106,20 +106,22 @@ def _is_downloaded(model: str, commit: str, also: tuple[str, ...]) -> bool:
     return weights and has("tokenizer.json", "vocab.*", "*.model") and all(map(has, also))
 
 
-def file_of(model: str, name: str) -> Path | None:
-    """One file of the version that the cache names, or None if it cannot be had."""
+def file_of(model: str, *names: str) -> Path | None:
+    """One of these files, in the version that the cache names. One on disk is preferred."""
     if Path(model).is_dir():
-        return path if (path := Path(model, name)).is_file() else None
+        return next(filter(Path.is_file, (Path(model, name) for name in names)), None)
     from huggingface_hub import hf_hub_download, try_to_load_from_cache
     from huggingface_hub.errors import EntryNotFoundError, HfHubHTTPError
 
     commit = version_of(model)
-    if known := try_to_load_from_cache(model, name, revision=commit):
-        return Path(known) if isinstance(known, str) else None
-    try:
-        return Path(hf_hub_download(model, name, revision=commit))
-    except (EntryNotFoundError, HfHubHTTPError):
-        return None
+    cached = {name: try_to_load_from_cache(model, name, revision=commit) for name in names}
+    if on_disk := [path for path in cached.values() if isinstance(path, str)]:
+        return Path(on_disk[0])
+    # The cache also remembers which files the hub does not have.
+    for name in (name for name in names if cached[name] is None):
+        with suppress(EntryNotFoundError, HfHubHTTPError):
+            return Path(hf_hub_download(model, name, revision=commit))
+    return None
 
 
 def settings_of(model: str, name: str) -> Any:

@@ -1,12 +1,14 @@
 """Local transformer encoders that read their whole input, in batches of similar length."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import Any
 
 from sumgate.harness.basics.progress import reporter
 from sumgate.harness.execution.runtime import Runtime
 from sumgate.harness.models.hub import version_of
-from sumgate.harness.models.local.networks import Head, Inputs, load_network
+from sumgate.harness.models.local.direct import Inputs
+from sumgate.harness.models.local.networks import Head, Network, load_network
 from sumgate.harness.text.chunks import chunk_texts
 
 _BATCH_TOKENS = 1024
@@ -15,21 +17,20 @@ _BATCH_TOKENS = 1024
 class Encoder:
     """Use it on the runtime's own thread only."""
 
-    def __init__(
-        self, name: str, head: Head, runtime: Runtime, exact: bool = True, depth: int | None = None
-    ) -> None:
-        self.tokenizer, self._forward, self.limit, self.labels = runtime.pool.get(
-            (Encoder, version_of(name), head, exact, depth),
-            lambda: load_network(name, head, runtime.pool.device, exact, depth),
-        )
+    def __init__(self, network: Network, runtime: Runtime) -> None:
+        self.tokenizer, self._forward, self.limit, self.labels = network
         self._runtime = runtime
 
     @classmethod
     def shared(
         cls, name: str, head: Head, runtime: Runtime, exact: bool = True, depth: int | None = None
     ) -> "Encoder":
-        key = (Encoder.__name__, name, head, exact, depth)
-        return runtime.shared(key, lambda: cls(name, head, runtime, exact, depth))
+        def make() -> Encoder:
+            load = partial(load_network, name, head, runtime.pool.device, exact, depth)
+            key = (Encoder.__name__, version_of(name), head, exact, depth)
+            return cls(runtime.pool.get(key, load), runtime)
+
+        return runtime.shared((Encoder.__name__, name, head, exact, depth), make)
 
     def count(self, text: str) -> int:
         return len(self.tokenizer.encode(text, add_special_tokens=False))

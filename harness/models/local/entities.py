@@ -90,7 +90,8 @@ def _register_component() -> None:
 def entity_pipeline(model: str, runtime: Runtime) -> Any:
     """Call it on the runtime's own thread."""
 
-    import spacy
+    with loading(model, quietly=True):  # spaCy imports torch
+        import spacy
 
     def load() -> Any:
         with loading(model):
@@ -101,7 +102,9 @@ def entity_pipeline(model: str, runtime: Runtime) -> Any:
             return runtime.pool.get(("spacy", recogniser_label(model)), load)
         _register_component()
         nlp = spacy.blank("xx")
-        nlp.meta["sumgate_encoder"] = Encoder(model, "AutoModelForTokenClassification", runtime)
+        nlp.meta["sumgate_encoder"] = Encoder.shared(
+            model, "AutoModelForTokenClassification", runtime
+        )
         nlp.add_pipe("sumgate_token_classifier", name="ner")
         return nlp
 

@@ -4,7 +4,8 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Literal, NamedTuple
 
 from sumgate.harness.models.devices import best_device
-from sumgate.harness.models.hub import loading, pretrained_options, settings_of
+from sumgate.harness.models.hub import loading, pretrained_options
+from sumgate.harness.models.local.direct import Inputs
 
 Head = Literal[
     "AutoModel",
@@ -12,7 +13,6 @@ Head = Literal[
     "AutoModelForTokenClassification",
     "AutoModelForSeq2SeqLM",
 ]
-Inputs = Mapping[str, Sequence[Sequence[int]]]
 
 
 class Network(NamedTuple):
@@ -55,13 +55,14 @@ def _directly(name: str, head: Head, device: str, exact: bool, depth: int | None
 
     checkpoint = Checkpoint(name)
     forward: Bert | DebertaClassifier
-    if head == "AutoModel" and Bert.suits(checkpoint):
-        forward = Bert(checkpoint, device, depth)
+    tags = head == "AutoModelForTokenClassification"
+    if (tags or head == "AutoModel") and Bert.suits(checkpoint):
+        forward = Bert(checkpoint, device, depth, tags=tags)
     elif head == "AutoModelForSequenceClassification" and DebertaClassifier.suits(checkpoint):
         forward = DebertaClassifier(checkpoint, device, exact=exact)
     else:
         return None
-    declared = settings_of(name, "tokenizer_config.json").get("model_max_length")
+    declared = checkpoint.tokenizer_config.get("model_max_length")
     return _network(checkpoint.tokenizer(), forward, checkpoint.config, declared)
 
 

@@ -22,7 +22,9 @@ TEXTS = ["A ferry left.", " Two\n\ncafés… [SEP] </s> closed ", "A ferry left.
 def ours(name, head, texts, **options):
     async def outputs():
         async with Runtime() as runtime:
-            found = {at: out for at, _, out in Encoder(name, head, runtime, **options).run(texts)}
+            found = {
+                at: out for at, _, out in Encoder.shared(name, head, runtime, **options).run(texts)
+            }
         return [found[at] for at in range(len(texts))]
 
     return asyncio.run(outputs())
@@ -51,6 +53,12 @@ def test_deberta_gives_the_same_logits(exact, tolerance):
 def test_bert_and_roberta_give_the_same_vectors(name):
     expected = theirs(name, "AutoModel", TEXTS, num_hidden_layers=3)
     assert largest_gap(ours(name, "AutoModel", TEXTS, depth=3), expected) < 1e-3
+
+
+def test_the_entity_model_gives_the_same_logits():
+    name, head = "dslim/bert-base-NER", "AutoModelForTokenClassification"
+    texts = [*TEXTS, "Zoë O'Neill met ACME's CEO in 東京.\tİzmir\u200b was next"]
+    assert largest_gap(ours(name, head, texts), theirs(name, head, texts)) < 1e-3
 
 
 @pytest.mark.parametrize("pooling", ["mean", "cls"])
@@ -92,8 +100,9 @@ def test_a_torch_without_the_private_functions_gives_the_same_logits(monkeypatch
 def test_the_default_kinds_of_model_score_without_importing_transformers():
     program = f"""
 import sys, sumgate
-row = dict(text="A ferry left at noon.", summary="The boat has gone.", reference="It left.")
-metrics = ["faithfulness", "cosine", dict(bertscore=dict(model="FacebookAI/roberta-base"))]
+row = dict(text="A ferry left Oslo at noon.", summary="The boat has gone.", reference="It left.")
+metrics = ["faithfulness", "cosine", "entity_recall"]
+metrics.append(dict(bertscore=dict(model="FacebookAI/roberta-base")))
 (scored,) = sumgate.score([row], metrics, judge="nli:{NLI}")
 print(None in scored["scores"].values(), "torch" in sys.modules, "transformers" in sys.modules)
 """

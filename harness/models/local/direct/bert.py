@@ -1,10 +1,11 @@
-"""BERT and RoBERTa, up to a vector for each token."""
+"""BERT and RoBERTa, up to a vector or a label's logits for each token."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from torch import Tensor
 from torch.nn.functional import scaled_dot_product_attention
 
+from sumgate.harness.models.local.direct import Inputs
 from sumgate.harness.models.local.direct.checkpoint import Checkpoint
 from sumgate.harness.models.local.direct.layers import Layer, Parts, by_head
 
@@ -15,7 +16,9 @@ class Bert:
         is_absolute = checkpoint.config.get("position_embedding_type", "absolute") == "absolute"
         return is_absolute and checkpoint.is_plain("bert", "roberta", "xlm-roberta")
 
-    def __init__(self, checkpoint: Checkpoint, device: str, depth: int | None = None) -> None:
+    def __init__(
+        self, checkpoint: Checkpoint, device: str, depth: int | None = None, *, tags: bool = False
+    ) -> None:
         config = checkpoint.config
         parts = Parts(checkpoint.weights(device), config)
         self._heads = config["num_attention_heads"]
@@ -26,8 +29,9 @@ class Bert:
         )
         self._norm = parts.norm("embeddings.LayerNorm")
         self._layers = [Layer(parts, n) for n in range(depth or config["num_hidden_layers"])]
+        self._tag = parts.linear("classifier") if tags else None
 
-    def __call__(self, inputs: Mapping[str, Sequence[Sequence[int]]]) -> Sequence[Tensor]:
+    def __call__(self, inputs: Inputs) -> Sequence[Tensor]:
         """It reads single texts, not pairs."""
         lengths = list(map(len, inputs["input_ids"]))
         places = [range(self._first_place, self._first_place + length) for length in lengths]
@@ -40,5 +44,7 @@ class Bert:
             )
             texts = zip(*projected, strict=True)
             states = layer.finish(states, [scaled_dot_product_attention(*t)[0] for t in texts])
-        vectors: Sequence[Tensor] = states.cpu().split(lengths)
+        vectors: Sequence[Tensor] = (
+            (self._tag(states) if self._tag else states).cpu().split(lengths)
+        )
         return vectors

@@ -5,12 +5,13 @@ from pathlib import Path
 from typing import Any
 
 from safetensors.torch import load_file
-from tokenizers import Tokenizer
+from tokenizers import BertWordPieceTokenizer, Tokenizer
 from torch import Tensor
 
 from sumgate.harness.models.hub import file_of, settings_of
 
 _OLD_NAMES = {"gamma": "weight", "beta": "bias"}
+_PLAIN_SETTINGS = {"do_lower_case", "max_len", "model_max_length", "init_inputs"}
 
 
 class Checkpoint:
@@ -20,7 +21,21 @@ class Checkpoint:
 
     @cached_property
     def _files(self) -> list[Path | None]:
-        return [file_of(self._model, name) for name in ("tokenizer.json", "model.safetensors")]
+        tokenizers = ("tokenizer.json", *["vocab.txt"] * self._has_plain_word_pieces)
+        return [file_of(self._model, *tokenizers), file_of(self._model, "model.safetensors")]
+
+    @cached_property
+    def tokenizer_config(self) -> dict[str, Any]:
+        return dict(settings_of(self._model, "tokenizer_config.json"))
+
+    @property
+    def _has_plain_word_pieces(self) -> bool:
+        """Whether its vocabulary and its case are all there is to its tokenizer."""
+        return (
+            self.config.get("model_type") == "bert"
+            and "tokenizer_class" not in self.config
+            and self.tokenizer_config.keys() <= _PLAIN_SETTINGS
+        )
 
     def is_plain(self, *model_types: str) -> bool:
         """Whether it is one of these types as first published, in the usual files."""
@@ -32,7 +47,13 @@ class Checkpoint:
         )
 
     def tokenizer(self) -> Tokenizer:
-        tokenizer: Tokenizer = Tokenizer.from_file(str(self._files[0]))
+        path = str(self._files[0])
+        if path.endswith(".txt"):
+            lowercase = self.tokenizer_config.get("do_lower_case", True)
+            described = BertWordPieceTokenizer(path, lowercase=lowercase).to_str()
+        else:
+            described = Path(path).read_text("utf-8")
+        tokenizer: Tokenizer = Tokenizer.from_str(described)
         return tokenizer
 
     def weights(self, device: str) -> dict[str, Tensor]:

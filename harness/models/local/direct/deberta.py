@@ -5,13 +5,14 @@ the first token, which is all that is read.
 """
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import partial
 
 import torch
 from torch import Tensor
 from torch.nn.functional import gelu
 
+from sumgate.harness.models.local.direct import Inputs
 from sumgate.harness.models.local.direct.checkpoint import Checkpoint
 from sumgate.harness.models.local.direct.layers import Layer, Parts, by_head
 
@@ -61,7 +62,7 @@ class DebertaClassifier:
             for layer in self._layers
         ]
 
-    def __call__(self, inputs: Mapping[str, Sequence[Sequence[int]]]) -> Sequence[Tensor]:
+    def __call__(self, inputs: Inputs) -> Sequence[Tensor]:
         lengths = list(map(len, inputs["input_ids"]))
         states = self._norm(self._words(inputs["input_ids"]))
         rows = self._rows(max(lengths)).to(states.device)
