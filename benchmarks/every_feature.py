@@ -1,9 +1,10 @@
 """Each feature, through each interface, on one document and on many.
 
-    python benchmarks/every_feature.py [hosted] [local]
+    python benchmarks/every_feature.py [hosted] [local] [judge]
 
 In `hosted`, the summarizer and the judge are the loopback server with no delay, so the times are
 sumgate's own. `local` has the features that need a local model, which must be downloaded already.
+`judge` is the offline judge, which gets a tenth of the documents.
 """
 
 import json
@@ -11,28 +12,33 @@ import sys
 
 from workload import SUMGATE, documents, measured, scratch, server, write_rows
 
-SUITE, MANY = "team.suite.yaml", 300
-MANY_FOR_A_LARGE_MODEL = 10
+SUITE, TWIN, MANY = "team.suite.yaml", "twin.suite.yaml", 300
 PYTEST = [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider"]
 
 
 def python(call):
-    return [sys.executable, "-c", f"import sumgate; sumgate.{call}"]
+    return [sys.executable, "-c", f"import json; from sumgate import *; {call}"]
 
 
 def ways(arguments, call=None):
     return {"command": [*SUMGATE, *arguments]} | ({"Python": python(call)} if call else {})
 
 
+def summarizing(kind, python_too=True):
+    rows = "map(json.loads, open('texts.jsonl'))"
+    call = f"[summarize(row['text'], {kind!r}) for row in {rows}]"
+    return ways(["summarize", "texts.jsonl", "--kind", kind], python_too and call)
+
+
 def hosted_features(judge, count):
     """In an order in which each finds what it needs. By name, a command for each interface."""
     named = ["--judge", json.dumps(judge)]
     return {
-        "accept": ways(["accept", SUITE]),
+        "accept": ways(["accept", SUITE], f"accept({TWIN!r})"),
         "run": ways(["run", SUITE, "--out", "out"], f"run({SUITE!r})")
         | {"pytest": [*PYTEST, SUITE]},
         "plan": ways(["plan", SUITE], f"plan({SUITE!r})"),
-        "drill": ways(["drill", SUITE]),
+        "drill": ways(["drill", SUITE], f"drill({SUITE!r})"),
         "compare": ways(
             ["compare", "out", "out", "--suite", SUITE], f"compare('out', 'out', suite={SUITE!r})"
         ),
@@ -42,27 +48,21 @@ def hosted_features(judge, count):
             f"score('logs.jsonl', judge={judge}, out='scored')",
         ),
         "calibrate": ways(["calibrate", "labelled.jsonl", *named]),
-        "summarize": ways(["summarize", "texts.jsonl", "--kind", "textrank"]),
+        "summarize": summarizing("textrank"),
         "generate": ways(["generate", "--texts", str(count)]),
     }
 
 
-def local_features(count):
-    def scoring(score):
-        python_too = count == 1 and f"score('logs.jsonl', [{score!r}])"
-        return ways(["score", "logs.jsonl", "-m", json.dumps(score).strip('"')], python_too)
+def scoring(score, count):
+    python_too = count == 1 and f"score('logs.jsonl', [{score!r}])"
+    return ways(["score", "logs.jsonl", "-m", json.dumps(score).strip('"')], python_too)
 
-    if count == MANY_FOR_A_LARGE_MODEL:
-        small = {}
-    else:
-        small = {name: scoring(name) for name in ("cosine", "coherence_1")}
-        small["markov_cluster"] = ways(["summarize", "texts.jsonl", "--kind", "markov_cluster"])
-    if count == MANY:
-        return small
-    return small | {
-        "faithfulness": scoring("faithfulness"),
-        "entity_precision": scoring("entity_precision"),
-        "bertscore": scoring({"bertscore": {"model": "FacebookAI/roberta-base"}}),
+
+def local_features(count):
+    return {
+        **{name: scoring(name, count) for name in ("cosine", "coherence_1", "entity_precision")},
+        "markov_cluster": summarizing("markov_cluster", count == 1),
+        "bertscore": scoring({"bertscore": {"model": "FacebookAI/roberta-base"}}, count),
     }
 
 
@@ -90,7 +90,8 @@ def write_suite(folder, count, serving):
     ours, judge = ({"name": f"openai:{n}", "base_url": serving.base_url} for n in ("lead-3", "j"))
     suite = {"documents": "texts.jsonl", "judge": judge, "gate": "standard"}
     suite["summarizers"] = {"ours": {"kind": "stuff", "model": ours}}
-    (folder / SUITE).write_text(json.dumps(suite))
+    for name in (SUITE, TWIN):
+        (folder / name).write_text(json.dumps(suite))
     return judge
 
 
@@ -106,11 +107,12 @@ def report(features, count, folder):
 
 
 if __name__ == "__main__":
-    parts = sys.argv[1:] or ["hosted", "local"]
-    for count in (1, MANY_FOR_A_LARGE_MODEL, MANY):
-        with scratch() as folder, server(0) as serving:
-            judge = write_suite(folder, count, serving)
-            if "hosted" in parts and count != MANY_FOR_A_LARGE_MODEL:
-                report(hosted_features(judge, count), count, folder)
-            if "local" in parts:
-                report(local_features(count), count, folder)
+    for part in sys.argv[1:] or ["hosted", "local", "judge"]:
+        for count in (1, MANY // 10 if part == "judge" else MANY):
+            with scratch() as folder, server(0) as serving:
+                features = {
+                    "hosted": hosted_features(write_suite(folder, count, serving), count),
+                    "local": local_features(count),
+                    "judge": {"faithfulness": scoring("faithfulness", count)},
+                }
+                report(features[part], count, folder)

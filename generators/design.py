@@ -4,14 +4,10 @@ from typing import Annotated, NamedTuple, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, StrictBool, model_validator
 
-from sumgate.harness.basics.record import Record
+from sumgate.harness.basics.record import Record, listed
 from sumgate.harness.records.documents import as_list
 
 GRID = {"paragraphs": (6, 9, 12), "sentences": (5, 10, 15)}
-
-
-def _listed(value: object) -> object:
-    return value if isinstance(value, list | tuple) else [value]
 
 
 def _once_each(values: tuple[object, ...]) -> tuple[object, ...]:
@@ -21,7 +17,7 @@ def _once_each(values: tuple[object, ...]) -> tuple[object, ...]:
 
 
 Count = Annotated[int, Field(gt=0, strict=True)]
-Sizes = Annotated[tuple[Count, ...], BeforeValidator(_listed), AfterValidator(_once_each)]
+Sizes = Annotated[tuple[Count, ...], BeforeValidator(listed), AfterValidator(_once_each)]
 Names = Annotated[tuple[str, ...], BeforeValidator(as_list), AfterValidator(_once_each)]
 
 

@@ -14,14 +14,10 @@ from functools import cache
 
 from sumgate.generators.dice import Dice
 from sumgate.generators.material import read_yaml
+from sumgate.harness.text.dates import MONTHS
 
 _SLOT = re.compile(r"\{([^{}]+)\}")
 _RANGE = re.compile(r"(number|year|date):(\d+)-(\d+)(?:/(\d+))?")
-# calendar.month_name follows the locale.
-_MONTHS = (
-    *("January", "February", "March", "April", "May", "June", "July"),
-    *("August", "September", "October", "November", "December"),
-)
 
 
 @cache
@@ -35,7 +31,7 @@ def _options(slot: str) -> Sequence[str]:
         if match[1] == "year":
             return list(map(str, values))
         # Sentence splitters take "May." for an abbreviation.
-        months = [name for month in values if (name := _MONTHS[month - 1]) != "May"]
+        months = [name for month in values if (name := MONTHS[month - 1]) != "May"]
         return [f"{day} {month}" for month in months for day in range(2, 29)]
     if slot == "town":
         return [start + end for start in _options("town_start") for end in _options("town_end")]

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from sumgate.harness.gate.findings import CHANCE_FOR_MEANS_AND_NULLS
+from sumgate.harness.gate.drops import is_real
 from sumgate.harness.records.rules import Check, Comparison, Rule
 from sumgate.harness.records.runs import Run, side_of
-from sumgate.harness.records.series import BAD_OUTPUT_INFO, ROUNDING, Series, number
+from sumgate.harness.records.series import ROUNDING, Series, info_of, number
 from sumgate.reports.axes import Axis
 from sumgate.reports.console import signed
 from sumgate.reports.wording import change_of
@@ -43,8 +43,8 @@ def _change(run: Run, check: Check, rule: Rule, found: Comparison, caption: str)
     tolerance = rule.tolerated_drop if found.tolerance is None else found.tolerance
     lines = {"limit": limit, "tolerance": change_of(run, check, tolerance)}
     is_beyond = found.drop > (rule.max_drop or 0) + ROUNDING
-    is_real = found.drop > tolerance + ROUNDING and (found.p or 1) <= CHANCE_FOR_MEANS_AND_NULLS
-    crossed, other = ("tolerance", "limit") if is_real and not is_beyond else ("limit", "tolerance")
+    is_sure = is_real(found, tolerance)
+    crossed, other = ("tolerance", "limit") if is_sure and not is_beyond else ("limit", "tolerance")
     line = Limit(
         axis.at(lines[crossed]), f"{crossed} {signed(lines[crossed])}", change_of(run, check, 1) < 0
     )
@@ -54,7 +54,7 @@ def _change(run: Run, check: Check, rule: Rule, found: Comparison, caption: str)
         point=axis.at(change),
         span=(axis.at(ends[0]), axis.at(ends[1])) if ends else None,
         guide=axis.at(lines[other]),
-        within=check.outcome == "fail" and not (is_beyond or is_real),
+        within=check.outcome == "fail" and not (is_beyond or is_sure),
     )
 
 
@@ -90,7 +90,7 @@ def gauges(run: Run, check: Check) -> list[Gauge]:
     if rule.each_min is not None or rule.each_max is not None:
         rows = run.sides(check.summarizer, side_of(rule))[1]
         covered = (row for row in rows if rule.covers(run.documents[row.document].tags))
-        series = Series.of(check.score, run.scores.get(check.score, BAD_OUTPUT_INFO), covered)
+        series = Series.of(check.score, info_of(check.score, run.scores), covered)
         values = [value for samples in series.values.values() for value in samples]
         ends = [min(values), max(values)]
         caption = f"summaries range from {number(ends[0])} to {number(ends[1])}"

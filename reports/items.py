@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from sumgate.harness.basics.progress import plural
 from sumgate.harness.records.changes import ItemChange
-from sumgate.harness.records.documents import Third, third_at
+from sumgate.harness.records.documents import Third, third_of
 from sumgate.harness.records.scores import ScoreInfo
 from sumgate.harness.text.substance import shared_terms
 
@@ -75,9 +75,8 @@ class Said(NamedTuple):
 
     @property
     def place(self) -> str:
-        if not (self.source_span and self.characters):
-            return ""
-        return THIRD_WORDS[third_at(sum(self.source_span) / 2 / self.characters)]
+        third = third_of(self.source_span, self.characters)
+        return THIRD_WORDS[third] if third else ""
 
     @property
     def sureness(self) -> float | None:

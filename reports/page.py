@@ -9,12 +9,13 @@ from urllib.parse import quote
 
 from jinja2 import Environment
 
-from sumgate.harness.analysis.leaderboard import quality_scores, slices
+from sumgate.harness.analysis.leaderboard import quality_scores
 from sumgate.harness.analysis.setting_changes import flattened
+from sumgate.harness.analysis.slicing import slices
 from sumgate.harness.analysis.trends import Trends
 from sumgate.harness.basics.progress import plural, some_of
 from sumgate.harness.gate.accept import can_be_accepted
-from sumgate.harness.records.series import BAD_OUTPUT_INFO, number
+from sumgate.harness.records.series import info_of, number
 from sumgate.reports import templating, wording
 from sumgate.reports.axes import Axis
 from sumgate.reports.cards import FILTERS, Card, fault_marks
@@ -39,7 +40,7 @@ def anchor_of(document: str) -> str:
 
 
 _HELPERS: list[Any] = [
-    *(anchor_of, summary_html, plain_html, fault_marks),
+    *(anchor_of, summary_html, plain_html, fault_marks, info_of),
     *(number, signed, plural, some_of, clipped, flattened, accept_hint, counted, plural_of),
     *(gauges, diff_rows, cluster_plot, stretches, scatters, slices, trend_charts, Axis),
     *(wording.verdict_word, wording.change_of, can_be_accepted, wording.mean_text),
@@ -51,7 +52,6 @@ _HELPERS: list[Any] = [
 def page_environment() -> Environment:
     environment = templating.environment()
     environment.globals |= {helper.__name__: helper for helper in _HELPERS}
-    environment.globals["BAD_OUTPUT_INFO"] = BAD_OUTPUT_INFO
     return environment
 
 

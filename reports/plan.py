@@ -3,10 +3,11 @@
 from collections.abc import Iterator, Sequence
 
 from sumgate.harness.basics.progress import plural, some_of
-from sumgate.harness.gate.drops import ALPHA, FEWEST_DOCUMENTS
+from sumgate.harness.gate.drops import FEWEST_DOCUMENTS
 from sumgate.harness.planning.noise import ASSUMED_CORRELATION
 from sumgate.harness.planning.power import POWER
 from sumgate.harness.planning.records import BudgetUse, NoiseSource, Plan, RulePower, Spending
+from sumgate.harness.stats.results import ALPHA
 from sumgate.reports.console import safe_lines
 from sumgate.reports.wording import dollars
 

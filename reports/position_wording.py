@@ -186,7 +186,7 @@ def limits(evidence: Observations) -> Iterator[str]:
     if not evidence.rotated:
         yield (
             "The facts were not rotated through the thirds, so a hard fact can look like a hard "
-            "position. The option `rotate` tells the two apart."
+            "position. With the option “rotate”, a study tells the two apart."
         )
 
 

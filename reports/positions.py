@@ -11,7 +11,7 @@ from markupsafe import Markup
 from sumgate.harness.analysis.positions.evidence import NO_EVIDENCE, judged_facts, size_of
 from sumgate.harness.analysis.positions.study import PositionStudy, position_study
 from sumgate.harness.basics.progress import plural, some_of
-from sumgate.harness.records.documents import THIRDS, third_at
+from sumgate.harness.records.documents import THIRDS
 from sumgate.harness.records.runs import Run
 from sumgate.reports import position_figures as figures
 from sumgate.reports import position_wording, templating
@@ -134,6 +134,6 @@ def _fact_rows(run: Run) -> Iterator[tuple[object, ...]]:
             yield (
                 *(*summary, result.status, int(result.trimmed), index + 1, fact.text),
                 fact.position,
-                None if fact.position is None else third_at(fact.position),
+                fact.third,
                 *((int(item.holds), item.confidence) if item else (None, None)),
             )

@@ -5,7 +5,7 @@ from statistics import fmean
 
 from sumgate.harness.records.rules import BY_SEVERITY, Check
 from sumgate.harness.records.runs import Run
-from sumgate.harness.records.series import BAD_OUTPUT_INFO, Series, number
+from sumgate.harness.records.series import Series, info_of, number
 
 NOT_MEASURED = "not measured"
 DOES_NOT_APPLY = "does not apply"
@@ -22,7 +22,7 @@ def most_severe_first(checks: Sequence[Check]) -> list[Check]:
 
 def change_of(run: Run, check: Check, drop: float) -> float:
     """A drop as "after minus before"."""
-    return -drop if run.scores.get(check.score, BAD_OUTPUT_INFO).higher_is_better else drop
+    return -drop if info_of(check.score, run.scores).higher_is_better else drop
 
 
 def mean_text(series: Series) -> str:

@@ -1,6 +1,5 @@
 """Which summarizer is ahead on a score, and which are tied."""
 
-from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from statistics import fmean
@@ -10,7 +9,7 @@ from sumgate.harness.records.runs import Run, by_document
 from sumgate.harness.records.scores import Result
 from sumgate.harness.records.series import ROUNDING, Series, by_unit
 from sumgate.harness.stats import NotEstimableError, PairedT, compare_conditions, paired_t
-from sumgate.harness.stats.compare import ALPHA
+from sumgate.harness.stats.results import ALPHA
 
 Table = dict[str, dict[str, Series]]
 """By score, then by summarizer."""
@@ -97,7 +96,7 @@ def rank(run: Run, score: str, series: Mapping[str, Series]) -> Board:
     units = run.units
     values = {n: by_unit(s.means, units) for n, s in series.items() if n not in unranked}
     plain = [Standing(name, own, fmean(own.values())) for name, own in values.items()]
-    plain.sort(key=lambda standing: sign * standing.mean)
+    plain.sort(key=lambda standing: -sign * standing.mean)
     if len(plain) < 2:
         return Board(score, sign, plain, unranked, {}, "Fewer than two summarizers have it.")
     if len({value for own in values.values() for value in own.values()}) == 1:
@@ -180,26 +179,3 @@ def frontier(points: Mapping[str, tuple[float, float]]) -> set[str]:
         for name, own in points.items()
         if not any(p != own and p[0] <= own[0] and p[1] >= own[1] for p in points.values())
     }
-
-
-@dataclass(frozen=True)
-class Slice:
-    tag: str
-    documents: int
-    means: list[float | None]
-    """In the order of the board's standings."""
-
-
-def slices(run: Run, board: Board, series: Mapping[str, Series]) -> list[Slice]:
-    """The largest first. A tag that every document has is no slice."""
-    tagged: dict[str, dict[str, None]] = defaultdict(dict)
-    for name, info in run.documents.items():
-        for tag in info.tags:
-            tagged[tag.casefold()][name] = None
-    columns = [series[standing.summarizer].means for standing in board.standings]
-    found = []
-    for tag, names in sorted(tagged.items(), key=lambda item: (-len(item[1]), item[0])):
-        if len(names) < len(run.documents):
-            cells = ([means[name] for name in names if name in means] for means in columns)
-            found.append(Slice(tag, len(names), [fmean(cell) if cell else None for cell in cells]))
-    return found

@@ -4,7 +4,6 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import NamedTuple
 
 import regex
@@ -12,17 +11,16 @@ import regex
 from sumgate.harness.analysis.per_run import once_per_run
 from sumgate.harness.basics.lazy_regex import lazy_regex
 from sumgate.harness.records.changes import ItemChange, item_changes
-from sumgate.harness.records.documents import Third, third_at
+from sumgate.harness.records.documents import Third, third_of
 from sumgate.harness.records.runs import Run, Side, by_document
 from sumgate.harness.records.scores import Item, Result
-from sumgate.harness.text.figures import Figures
+from sumgate.harness.text.figures import figures_in
 from sumgate.harness.text.substance import shared_terms
 
 _FEWEST_DOCUMENTS, _LEAST_SHARE = 3, 0.25
 _STILL_THERE = 0.5
 # Reading figures is slow, so a large run's pattern in them comes from this many documents.
 _READ_FOR_FIGURES = 200
-_figures = lru_cache(maxsize=2048)(Figures)
 _DAY = lazy_regex(
     r"\b(?:(?:mon|tues|wednes|thurs|fri|satur|sun|to)day|tomorrow|tonight"
     r"|(?:this|next|end of(?: the)?) (?:week|month|quarter|year))\b",
@@ -66,16 +64,11 @@ class _Moves(NamedTuple):
         return [change.item for change in self.changes if change.state == state]
 
 
-def third_of(item: Item, characters: int) -> Third | None:
-    span = item.passage_span
-    return third_at(sum(span) / 2 / characters) if span and characters else None
-
-
 def _missing_figures(item: Item, rows: list[Result]) -> set[str]:
     summary = " ".join(row.summary for row in rows)
     if shared_terms(item.text, summary) < _STILL_THERE:  # the whole claim went, not its figure
         return set()
-    kinds = _figures(item.text).kinds_unknown_to(_figures(summary))
+    kinds = figures_in(item.text).kinds_unknown_to(figures_in(summary))
     timed = kinds & {"date", "time of day"} or any(
         day.lower() not in summary.lower() for day in _DAY.findall(item.text)
     )
@@ -131,7 +124,7 @@ def pattern_of(run: Run, summarizer: str, score: str, side: Side) -> Pattern | N
         for change in item_changes(each.after, each.before, score, expected=False)
     )
     thirds = (
-        third_of(item, run.documents[name].characters)
+        third_of(item.passage_span, run.documents[name].characters)
         for name, each in moves.items()
         for item in each.items("lost")
     )

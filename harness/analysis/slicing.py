@@ -1,11 +1,12 @@
-"""One summarizer's scores, sliced by the columns of a file of logs."""
+"""Scores by tag, and by the columns of a file of logs."""
 
 import re
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from statistics import fmean
 from typing import NamedTuple
 
+from sumgate.harness.analysis.leaderboard import Board
 from sumgate.harness.records.runs import Run
 from sumgate.harness.records.series import Series
 
@@ -32,24 +33,38 @@ def column_tags(rows: Sequence[Mapping[str, str]]) -> list[tuple[str, ...]]:
 
 class Group(NamedTuple):
     tag: str
-    value: str
     documents: int
     means: list[float | None]
+
+    @property
+    def value(self) -> str:
+        return self.tag.partition(_SEPARATOR)[2] or self.tag
+
+
+def _groups(run: Run, scores: Sequence[Series], spelling: Callable[[str], str]) -> Iterator[Group]:
+    """A tag that every document has makes no group."""
+    tagged: dict[str, dict[str, None]] = defaultdict(dict)
+    for name, info in run.documents.items():
+        for tag in info.tags:
+            tagged[spelling(tag)][name] = None
+    for tag, names in tagged.items():
+        if scores and len(names) < len(run.documents):
+            cells = ([each.means[name] for name in names if name in each.means] for each in scores)
+            yield Group(tag, len(names), [fmean(cell) if cell else None for cell in cells])
+
+
+def slices(run: Run, board: Board, series: Mapping[str, Series]) -> list[Group]:
+    """The largest first, with the means in the order of the board's standings."""
+    columns = [series[standing.summarizer] for standing in board.standings]
+    return sorted(_groups(run, columns, str.casefold), key=lambda each: (-each.documents, each.tag))
 
 
 def groups(run: Run, scores: Sequence[Series]) -> dict[str, list[Group]]:
     """By column, the worst on the first score first. Plain tags count as one column."""
-    tagged: dict[str, list[str]] = defaultdict(list)
-    for name, info in run.documents.items():
-        for tag in info.tags:
-            tagged[tag].append(name)
     columns: dict[str, list[Group]] = defaultdict(list)
-    for tag, names in tagged.items():
-        if scores and len(names) < len(run.documents):
-            column, found, value = tag.partition(_SEPARATOR)
-            cells = ([each.means[name] for name in names if name in each.means] for each in scores)
-            means = [fmean(cell) if cell else None for cell in cells]
-            columns[column if found else "tag"].append(Group(tag, value or tag, len(names), means))
+    for group in _groups(run, scores, str):
+        column, found, _ = group.tag.partition(_SEPARATOR)
+        columns[column if found else "tag"].append(group)
     for own in columns.values():
         own.sort(key=lambda group: (group.means[0] is None, scores[0].sign * (group.means[0] or 0)))
     return dict(columns)

@@ -1,6 +1,6 @@
 """Scores over many runs: where they moved, and what changed from each run to the next."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
 from statistics import fmean
@@ -13,7 +13,7 @@ from sumgate.harness.records.rules import Outcome
 from sumgate.harness.records.runs import DocumentHashes, Run
 from sumgate.harness.records.series import ROUNDING, by_unit
 from sumgate.harness.stats import NotEstimableError, paired_t
-from sumgate.harness.stats.compare import ALPHA
+from sumgate.harness.stats.results import ALPHA
 
 
 class Event(NamedTuple):
@@ -159,10 +159,3 @@ def _p(before: list[float], after: list[float]) -> float | None:
         return paired_t(after, before).p
     except NotEstimableError:
         return None
-
-
-def trends(runs: Iterable[Run]) -> Trends:
-    found = Trends()
-    for run in runs:
-        found.add(run)
-    return found

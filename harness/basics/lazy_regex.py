@@ -13,6 +13,9 @@ class _Lazy:
 
     def __getattr__(self, name: str) -> Any:
         found = getattr(self._compiled(), name)
+        if callable(found):
+            # Letting go of the GIL at each match means waiting for it, while another thread works.
+            found = partial(found, concurrent=False)
         setattr(self, name, found)  # so that later uses cost nothing
         return found
 

@@ -18,6 +18,11 @@ class Record(BaseModel):
     )
 
 
+def listed(value: object) -> object:
+    """In settings, a lone item stands for a list of one."""
+    return value if isinstance(value, list | tuple) else [value]
+
+
 def digest(*parts: object) -> str:
     """A short, stable hash of JSON data."""
     text = json.dumps(parts, sort_keys=True, separators=(",", ":"))

@@ -7,7 +7,6 @@ from sumgate.harness.basics.concurrency import map_concurrently
 from sumgate.harness.basics.errors import CallError, InputError, MeasurementError
 from sumgate.harness.calibration.agreement import Calibration, Judged, agreement
 from sumgate.harness.datasets.labels import Labelled
-from sumgate.harness.execution.runtime import Runtime
 from sumgate.harness.metrics.base import Sample
 from sumgate.harness.records.labels import HASH_PREFIX, Label, summary_hash
 from sumgate.harness.records.scores import Result
@@ -38,7 +37,7 @@ async def calibrate_suite(suite: LoadedSuite, earlier: Iterable[Result]) -> Cali
     metrics = {
         name: each.metric for each in suite.scorers for name in each.names if each.metric.asks
     }
-    async with Runtime(budget=suite.budget, device=suite.device) as runtime:
+    async with suite.runtime() as runtime:
         documents = await suite.load_documents(runtime)
         wanted = [each for each in documents if each.id in {label.document for label in labels}]
         by_id = {each.id: each for each in (await prepare_for(suite, wanted, baseline, runtime))[0]}

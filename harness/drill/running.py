@@ -2,17 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from datetime import UTC, datetime
-from importlib import metadata
 
 from sumgate.harness.basics.errors import InputError, MeasurementError
 from sumgate.harness.basics.progress import say, some_of
 from sumgate.harness.drill.changes import CHANGES, Change, apply
 from sumgate.harness.drill.records import Drill, SummarizerDrill, Trial, TrialOutcome
 from sumgate.harness.drill.suggestions import spare_scorers, suggest
-from sumgate.harness.execution.runtime import Runtime
 from sumgate.harness.gate.evaluate import evaluate
 from sumgate.harness.gate.pairing import pairing_notices
+from sumgate.harness.metrics.base import infos_of
 from sumgate.harness.records.baselines import Baseline
 from sumgate.harness.records.runs import Pairing, Run
 from sumgate.harness.records.scores import Result
@@ -58,32 +56,36 @@ async def drill_suite(suite: LoadedSuite, chosen: Chosen) -> Drill:
     baseline = _require_drillable(suite, chosen)
     # Under its own name, so that `--resume` still continues the suite's last real run.
     name = f"drill of {suite.identity}"
-    async with Runtime(name, budget=suite.budget, device=suite.device) as runtime:
+    async with suite.runtime(name) as runtime:
         documents = await suite.load_documents(runtime)
         await require_ready(replace(suite, summarizers={}), documents, runtime)
         paired = pair_with_baseline(suite, chosen, documents, from_git=False, lenient=False)
         judged, infos = await prepare_for(suite, documents, baseline, runtime)
-        scorers = [*suite.scorers, *spare_scorers(suite.scores)]
+        spare = spare_scorers(suite.scores)
+        scorers = [*suite.scorers, *spare]
         scoring = Scoring(scorers, judged, runtime)
         rescoring, pairings = Rescoring(scoring, infos), dict[str, Pairing]()
         for name, pairing in paired.items():
             again = await rescoring.of(pairing, ())
-            for snapshot in filter(None, (again.baseline, again.anchor)):
+            for snapshot in again.snapshots:
                 _require_scored(snapshot.results, [*suite.gate])
             pairings[name] = Pairing(baseline=again.baseline, anchor=again.anchor)
         undamaged = Run(
             suite=suite.name,
-            created=datetime.now(UTC),
-            version=metadata.version("sumgate"),
             gate=suite.gate,
-            scores={name: info for scorer in scorers for name, info in scorer.infos.items()},
+            scores=infos_of(scorers),
             summarizers={name: each.baseline.settings for name, each in pairings.items()},
             documents=infos,
             results=tuple(row for each in pairings.values() for row in each.baseline.results),
             pairings=pairings,
         )
         undamaged = await with_paired_scores(undamaged, scoring)
-        drilling = _Drilling(evaluate(undamaged), scoring, {d.id: d.text for d in documents})
+        drilling = _Drilling(
+            evaluate(undamaged),
+            Scoring(suite.scorers, judged, runtime),
+            Scoring(spare, judged, runtime),
+            {document.id: document.text for document in documents},
+        )
         return Drill(
             suite=suite.name,
             notices=tuple(pairing_notices(paired)),
@@ -107,8 +109,16 @@ def _outcome(change: Change, changed: int, failed: bool) -> TrialOutcome:
 
 
 class _Drilling:
-    def __init__(self, undamaged: Run, scoring: Scoring, sources: dict[str, str]) -> None:
-        self._undamaged, self._scoring, self._sources = undamaged, scoring, sources
+    def __init__(
+        self, undamaged: Run, scoring: Scoring, spare: Scoring, sources: dict[str, str]
+    ) -> None:
+        self._undamaged, self._sources = undamaged, sources
+        self._scoring, self._spare = scoring, spare
+
+    async def _with_spare_scores(self, run: Run) -> Run:
+        """Only a suggestion needs them, so most changes go without."""
+        results = await self._spare.score(run.results, [row.measurements for row in run.results])
+        return run.model_copy(update={"results": tuple(results)})
 
     async def _run_with(self, change: Change, name: str) -> tuple[Run, int]:
         """The run in which only this summarizer has changed, and in how many summaries."""
@@ -128,7 +138,7 @@ class _Drilling:
     async def of(self, name: str) -> SummarizerDrill:
         runs = {change: await self._run_with(change, name) for change in CHANGES}
         harmless = (change for change in CHANGES if change.harmless and not change.is_layout)
-        innocent = [self._undamaged, *(runs[change][0] for change in harmless)]
+        innocent = [self._undamaged, *[await self._with_spare_scores(runs[c][0]) for c in harmless]]
         scorers = (*self._scoring.plain, *self._scoring.paired)
         on_claims = {score for each in scorers if each.metric.reads_claims for score in each.names}
         already, trials = _failures(self._undamaged, name), []
@@ -136,6 +146,9 @@ class _Drilling:
             failures = _failures(run, name, on_claims if change.is_layout else None)
             failed = {check: why for check, why in failures.items() if check not in already}
             outcome = _outcome(change, changed, bool(failed))
+            suggestion = None
+            if outcome == "missed":
+                suggestion = suggest(change, name, await self._with_spare_scores(run), innocent)
             trials.append(
                 Trial(
                     name=change.name,
@@ -144,9 +157,7 @@ class _Drilling:
                     changed=changed,
                     outcome=outcome,
                     failed=failed,
-                    suggestion=suggest(change, name, run, innocent)
-                    if outcome == "missed"
-                    else None,
+                    suggestion=suggestion,
                 )
             )
         return SummarizerDrill(

@@ -2,7 +2,7 @@
 
 from sumgate.harness.drill.scene import Scene
 from sumgate.harness.judges.facts import locate_facts
-from sumgate.harness.records.documents import Fact, third_at
+from sumgate.harness.records.documents import Fact
 from sumgate.harness.text.sentences import ends_sentence
 from sumgate.harness.text.words import count_words, first_words, is_latin
 
@@ -36,8 +36,7 @@ def drop_a_third(scene: Scene) -> str:
 
 def drop_the_middle(scene: Scene) -> str:
     located = locate_facts(tuple(Fact(text=each) for each in scene.sentences), scene.source)
-    thirds = [None if each.position is None else third_at(each.position) for each in located]
-    return _without(scene, [at for at, third in enumerate(thirds) if third == "middle"])
+    return _without(scene, [at for at, each in enumerate(located) if each.third == "middle"])
 
 
 def invent_a_sentence(scene: Scene) -> str:

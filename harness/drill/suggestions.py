@@ -15,7 +15,7 @@ from sumgate.harness.metrics.surface import Repetition
 from sumgate.harness.planning.power import rule_powers
 from sumgate.harness.records.rules import BAD_OUTPUT_RULE, Rule
 from sumgate.harness.records.runs import Run
-from sumgate.harness.records.series import BAD_OUTPUT_INFO, Series
+from sumgate.harness.records.series import Series, info_of
 
 # A drill has no noise, so any limit would do here. One for a smaller move would not in real runs.
 _LEAST_MOVE = 0.02
@@ -59,7 +59,7 @@ def _noise(score: str, name: str, run: Run) -> float:
 
 
 def _halfway_rule(score: str, name: str, undamaged: Run, damaged: Run) -> Rule | None:
-    info = undamaged.scores.get(score, BAD_OUTPUT_INFO)
+    info = info_of(score, undamaged.scores)
     before_and_after = (run.results_of(name) for run in (undamaged, damaged))
     was, now = (Series.of(score, info, rows) for rows in before_and_after)
     paired = Paired(was, now)

@@ -4,6 +4,7 @@ import regex
 
 from sumgate.harness.basics.lazy_regex import lazy_regex
 from sumgate.harness.drill.scene import Scene
+from sumgate.harness.text.remembering import remembered
 from sumgate.harness.text.sentences import Span, sentence_spans
 from sumgate.harness.text.words import STOPWORDS, tokens
 
@@ -62,6 +63,7 @@ def _capitalised(text: str) -> list[Span]:
     return spans
 
 
+@remembered
 def _names(text: str) -> set[str]:
     """Capitals mark a name only after another word of the same sentence."""
     return {

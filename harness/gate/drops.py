@@ -13,8 +13,8 @@ from sumgate.harness.gate.findings import CHANCE_FOR_MEANS_AND_NULLS, MOST_TURNE
 from sumgate.harness.records.redaction import REDACTED
 from sumgate.harness.records.rules import Comparison, Rule
 from sumgate.harness.records.series import ROUNDING, Series, by_unit, number
+from sumgate.harness.stats.results import ALPHA
 
-ALPHA = 0.05
 FEWEST_DOCUMENTS = 20
 _BEYOND_NOISE = 0.01
 _TOLERATED_SHARE_OF_CHANGE, _LEAST_SHARE_OF_TOLERANCE = 0.55, 0.3
@@ -128,6 +128,16 @@ def _noise(drops: list[float]) -> float:
     return math.inf if reach is None else reach
 
 
+def is_real(found: Comparison, tolerance: float) -> bool:
+    """Whether the drop is beyond the tolerance, and is not chance."""
+    return found.drop > tolerance + ROUNDING and (found.p or 1) <= CHANCE_FOR_MEANS_AND_NULLS
+
+
+def _may_be_chance(reason: str, documents: tuple[str, ...], needed: int) -> Finding:
+    advice = f"That may be chance. About {needed:,} documents would settle it."
+    return Finding("inconclusive", f"{reason} {advice}", documents, needed=needed)
+
+
 def check_turned_null(paired: Paired, p: float) -> Iterator[Finding]:
     """Net of those that gained a value: a summary may have a number one day and not the next."""
     changes, after = paired.unit_nulls, paired.after
@@ -146,8 +156,7 @@ def check_turned_null(paired: Paired, p: float) -> Iterator[Finding]:
     else:
         squares = fmean(change**2 for change in changes.values())
         needed = max(len(changes) + 1, math.ceil(_CLEAR_OF_CHANCE * squares / net**2))
-        advice = f"That may be chance. About {needed:,} documents would settle it."
-        yield Finding("inconclusive", f"{reason} {advice}", tuple(turned), needed=needed)
+        yield _may_be_chance(reason, tuple(turned), needed)
 
 
 def check_mean_drop(paired: Paired, rule: Rule, since: str) -> Iterator[Finding]:
@@ -158,9 +167,7 @@ def check_mean_drop(paired: Paired, rule: Rule, since: str) -> Iterator[Finding]
         reason += f" {rule.max_drop:g}."
         drops = list(paired.unit_drops.values())
         if rule.standard and paired.complete and drop < _noise(drops):
-            needed = max(FEWEST_DOCUMENTS, 2 * len(drops))
-            advice = f"That may be chance. About {needed:,} documents would settle it."
-            yield Finding("inconclusive", f"{reason} {advice}", paired.worst, needed=needed)
+            yield _may_be_chance(reason, paired.worst, max(FEWEST_DOCUMENTS, 2 * len(drops)))
         else:
             yield Finding("fail", reason, paired.worst)
 
@@ -173,7 +180,7 @@ def check_evidence(paired: Paired, found: Comparison, rule: Rule, since: str) ->
     is_extra = rule.standard and paired.after.info.of_facts
     if found.drop > limit + ROUNDING or rule.is_guard:
         return
-    if found.drop > tolerance + ROUNDING and (found.p or 1) <= CHANCE_FOR_MEANS_AND_NULLS:
+    if is_real(found, tolerance):
         origin = " (a quarter of max_drop)" if rule.tolerance is None else ""
         reason = (
             f"{score} is {number(found.drop)} worse than {since}, beyond the tolerance of "

@@ -35,7 +35,7 @@ from sumgate.harness.gate.required import check_prohibited, check_required, chec
 from sumgate.harness.records.rules import BAD_OUTPUT_RULE, BY_SEVERITY, Check, Comparison, Outcome
 from sumgate.harness.records.runs import Run, Side, side_of
 from sumgate.harness.records.scores import Result
-from sumgate.harness.records.series import BAD_OUTPUT_INFO, Series
+from sumgate.harness.records.series import Series, info_of
 from sumgate.harness.records.summaries import BAD_OUTPUTS
 from sumgate.harness.stats.signflip import sign_flip_p_values
 
@@ -71,7 +71,7 @@ class _Case:
     def _series(self, results: Iterable[Result], score: str | None = None) -> Series:
         score, documents = score or self.check.score, self.run.documents
         covered = (row for row in results if self._covers(documents[row.document].tags))
-        return Series.of(score, self.run.scores.get(score, BAD_OUTPUT_INFO), covered)
+        return Series.of(score, info_of(score, self.run.scores), covered)
 
     @property
     def testable(self) -> bool:

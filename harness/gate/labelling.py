@@ -5,10 +5,16 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from statistics import fmean
 
-from sumgate.harness.records.documents import third_at
 from sumgate.harness.records.labels import Label, summary_hash
-from sumgate.harness.records.runs import Match, MeasuredPair, Pairing, Run, Side, Snapshot
-from sumgate.harness.records.scores import Item, ItemOutcome, Measurement, Result, ScoreInfo
+from sumgate.harness.records.runs import Match, MeasuredPair, Run, Side, Snapshot
+from sumgate.harness.records.scores import (
+    HOLDING,
+    Item,
+    ItemOutcome,
+    Measurement,
+    Result,
+    ScoreInfo,
+)
 
 Measurements = dict[str, Measurement]
 
@@ -19,7 +25,7 @@ def _decided(item: Item, label: Label | None, info: ScoreInfo) -> Item:
     if label is None or not item.can_be_labelled:
         unlabelled = {"outcome": judged, "judged": None, "decided_by": "judge"}
         return item.model_copy(update=unlabelled) if item.judged else item
-    holds, agrees = label.supported != info.prohibits, judged in ("supported", "met")
+    holds, agrees = label.supported != info.prohibits, judged in HOLDING
     tested: tuple[ItemOutcome, ItemOutcome] = ("unmet", "met")
     outcome = (tested if info.quotes_summary else ("not_stated", "supported"))[holds]
     update = {"outcome": judged if holds == agrees else outcome, "judged": judged}
@@ -55,8 +61,7 @@ class _Labelling:
             values = [
                 item.holds if info.third or item.is_overruled else item.confidence or 0
                 for fact, item in zip(facts, items, strict=True)
-                if not info.third
-                or (fact.position is not None and third_at(fact.position) == info.third)
+                if info.third in (None, fact.third)
             ]
             parts[name] = replace(found[name], value=fmean(values)) if values else found[name]
         return parts
@@ -88,12 +93,8 @@ class _Labelling:
 
         return tuple(labelled(row) if self._concerns(row.document) else row for row in rows)
 
-    def _snapshot(self, snapshot: Snapshot) -> Snapshot:
+    def snapshot(self, snapshot: Snapshot) -> Snapshot:
         return snapshot.model_copy(update={"results": self.results(snapshot.results)})
-
-    def pairing(self, pairing: Pairing) -> Pairing:
-        sides = {"baseline": pairing.baseline, "anchor": pairing.anchor}
-        return pairing.model_copy(update={k: v and self._snapshot(v) for k, v in sides.items()})
 
     def match(self, match: Match) -> Match:
         run = self._run
@@ -128,7 +129,7 @@ def with_labels(run: Run, labels: Sequence[Label], only: Collection[str] | None 
     return run.model_copy(
         update={
             "results": labelling.results(run.results),
-            "pairings": {name: labelling.pairing(each) for name, each in run.pairings.items()},
+            "pairings": {name: p.with_each(labelling.snapshot) for name, p in run.pairings.items()},
             "matches": tuple(map(labelling.match, run.matches)),
         }
     )

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from sumgate.harness.basics.lazy_regex import lazy_regex
-from sumgate.harness.text.figures import Figures
+from sumgate.harness.text.figures import figures_in
 from sumgate.harness.text.languages import language_of
 from sumgate.harness.text.typography import plain, without_accents
 from sumgate.harness.text.words import STOPWORDS
@@ -65,10 +65,10 @@ def has_other_name(statement: str, evidence: str, surroundings: str) -> bool:
 
 
 def has_other_figure(statement: str, evidence: str, surroundings: str) -> bool:
-    if not (figures := Figures(statement)):
+    if not (figures := figures_in(statement)):
         return False
-    unknown = figures.kinds_unknown_to(Figures(surroundings))
-    return bool(unknown and unknown & Figures(evidence).kinds_unknown_to(figures))
+    unknown = figures.kinds_unknown_to(figures_in(surroundings))
+    return bool(unknown and unknown & figures_in(evidence).kinds_unknown_to(figures))
 
 
 def conflicts(statement: str, evidence: str, surroundings: str) -> bool:

@@ -208,6 +208,10 @@ class Scorer:
         }
 
 
+def infos_of(scorers: Iterable[Scorer]) -> dict[str, ScoreInfo]:
+    return {name: info for scorer in scorers for name, info in scorer.infos.items()}
+
+
 def scored(**values: float | str) -> Scored:
     """Scores by name, where a string is the reason that one does not apply."""
     return Scored(

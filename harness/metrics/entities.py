@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import ClassVar
 
 from pydantic import Field
@@ -15,7 +14,7 @@ from sumgate.harness.models.local.entities import entity_pipeline, recogniser_la
 from sumgate.harness.models.local.languages import cannot_read
 from sumgate.harness.records.scores import Item, Scored, ScoreInfo, item_id
 from sumgate.harness.text.claims import read_claims
-from sumgate.harness.text.figures import Figures
+from sumgate.harness.text.figures import figures_in
 from sumgate.harness.text.sentences import bounded_spans
 from sumgate.harness.text.typography import plain
 from sumgate.harness.text.words import is_blank
@@ -63,10 +62,10 @@ class NumberPrecision(LocalMetric):
         return NO_SOURCE if is_blank(sample.document.text) else None
 
     def compute(self, samples: Sequence[Sample], runtime: Runtime) -> list[Scored]:
-        figures, results = lru_cache(Figures), []
+        results = []
         for sample in samples:
-            written = figures(_asserted(sample.summary))
-            invented = written.unsupported_by(figures(sample.document.text))
+            written = figures_in(_asserted(sample.summary))
+            invented = written.unsupported_by(figures_in(sample.document.text))
             none = "the summary has no numbers"
             results.append(_shares(sample.summary, number_precision=(invented, len(written), none)))
         return results
@@ -100,7 +99,7 @@ class Entities(LocalMetric):
             sentences = "\n\n".join(claim.words for claim in read_claims(sample.summary))
             texts.setdefault(_asserted(sample.summary), sentences)
         names = self._names(texts, runtime)
-        figures = {text: Figures(text) for text in texts}
+        figures = {text: figures_in(text) for text in texts}
         results = []
         for sample in samples:
             source, summary = sample.document.text, _asserted(sample.summary)

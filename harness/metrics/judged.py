@@ -9,7 +9,7 @@ from pydantic import Field
 from sumgate.harness.execution.context import Context
 from sumgate.harness.judges.base import Judge, SupportQuestion
 from sumgate.harness.metrics.base import NO_SOURCE, Metric, Sample, scored
-from sumgate.harness.records.documents import THIRDS, third_at
+from sumgate.harness.records.documents import THIRDS
 from sumgate.harness.records.scores import Item, Scored, ScoreInfo
 from sumgate.harness.text.claims import Claim, read_claims
 from sumgate.harness.text.claims.framing import addresses_the_reader
@@ -93,11 +93,7 @@ def _recall(sample: Sample, answers: list[Item]) -> Scored:
         "fact_support": fmean(item.confidence or 0 for item in items),
     }
     for third in THIRDS:
-        kept = [
-            item.holds
-            for fact, item in zip(facts, items, strict=True)
-            if fact.position is not None and third_at(fact.position) == third
-        ]
+        kept = [item.holds for fact, item in zip(facts, items, strict=True) if fact.third == third]
         none = f"no fact was located in the source's {third}"
         values[f"fact_recall_{third}"] = fmean(kept) if kept else none
     return scored(**values).model_copy(update={"items": {"fact_recall": items}})

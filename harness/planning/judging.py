@@ -60,7 +60,7 @@ def _scored_again(scorer: Scorer, pairings: Mapping[str, Pairing]) -> list[Expec
     return [
         summary
         for pairing in pairings.values()
-        for snapshot in filter(None, (pairing.baseline, pairing.anchor))
+        for snapshot in pairing.snapshots
         if not scorer.metric.fixed or snapshot.signatures.get(scorer.names[0]) != scorer.signature
         for summary in _stored(snapshot)
     ]

@@ -18,7 +18,7 @@ from sumgate.harness.planning.records import RulePower
 from sumgate.harness.records.rules import Check, Rule
 from sumgate.harness.records.runs import DocumentInfo, Pairing, Snapshot, units_of
 from sumgate.harness.records.scores import ScoreInfo
-from sumgate.harness.records.series import BAD_OUTPUT_INFO, Series
+from sumgate.harness.records.series import Series, info_of
 from sumgate.harness.suites.settings import MAX_SAMPLES
 
 POWER = 0.8
@@ -154,10 +154,10 @@ def rule_powers(
             rows = snapshot.results if snapshot else ()
             covered = (row for row in rows if rule.covers(documents[row.document].tags))
             counted = (row for row in covered if row.document in firsts)
-            return Series.of(check.score, scores.get(check.score, BAD_OUTPUT_INFO), counted)
+            return Series.of(check.score, info_of(check.score, scores), counted)
 
         pairing = pairings[check.summarizer]
-        if scores.get(check.score, BAD_OUTPUT_INFO).paired:  # a baseline alone shows no noise of it
+        if info_of(check.score, scores).paired:  # a baseline alone shows no noise of it
             known = [name for name in pairing.baseline.documents if name in firsts]
             count = sum(rule.covers(documents[name].tags) for name in known)
             return _RuleTest(check, rule, count, None, rule.max_drop or 0)

@@ -17,6 +17,10 @@ def third_at(position: float) -> Third:
     return THIRDS[min(int(position * 3), 2)]
 
 
+def third_of(span: tuple[int, int] | None, characters: int) -> Third | None:
+    return third_at(sum(span) / 2 / characters) if span and characters else None
+
+
 def as_list(value: object) -> object:
     return [value] if isinstance(value, str | int | float) else value
 
@@ -36,6 +40,10 @@ class Fact(Record):
         if self.required and self.forbidden:
             raise ValueError("a fact cannot be both required and forbidden")
         return self
+
+    @property
+    def third(self) -> Third | None:
+        return None if self.position is None else third_at(self.position)
 
 
 def _as_fact(value: object) -> object:

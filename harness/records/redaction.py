@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from sumgate.harness.records.masking import safe_settings
-from sumgate.harness.records.runs import DocumentInfo, Match, MeasuredPair, Pairing, Run, Snapshot
+from sumgate.harness.records.runs import DocumentInfo, Match, MeasuredPair, Run, Snapshot
 from sumgate.harness.records.scores import (
     ENGLISH_ONLY,
     Item,
@@ -91,16 +91,10 @@ class _Redactor:
     def results(self, results: Iterable[Result]) -> tuple[Result, ...]:
         return tuple(map(self._result, results))
 
-    def _snapshot(self, snapshot: Snapshot) -> Snapshot:
+    def snapshot(self, snapshot: Snapshot) -> Snapshot:
         settings = safe_settings(snapshot.settings, redact=True)
         update = {"results": self.results(snapshot.results), "settings": settings}
         return snapshot.model_copy(update=update)
-
-    def pairing(self, pairing: Pairing) -> Pairing:
-        anchor = pairing.anchor and self._snapshot(pairing.anchor)
-        return pairing.model_copy(
-            update={"baseline": self._snapshot(pairing.baseline), "anchor": anchor}
-        )
 
     def _pair(self, pair: MeasuredPair) -> MeasuredPair:
         own, other = (self._measurements(side, pair.document) for side in (pair.own, pair.other))
@@ -129,7 +123,7 @@ def redacted(run: Run) -> Run:
     redactor = _Redactor(run)
     measured = {
         "results": redactor.results(run.results),
-        "pairings": {name: redactor.pairing(each) for name, each in run.pairings.items()},
+        "pairings": {name: p.with_each(redactor.snapshot) for name, p in run.pairings.items()},
         "matches": tuple(map(redactor.match, run.matches)),
     }
     said = redactor.sentence

@@ -2,9 +2,10 @@
 
 import uuid
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from datetime import UTC, datetime
 from html import escape
+from importlib import metadata
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
@@ -104,6 +105,14 @@ class Pairing(Record):
     def snapshot(self, side: "Side") -> Snapshot | None:
         return self.anchor if side.anchor else self.baseline
 
+    @property
+    def snapshots(self) -> list[Snapshot]:
+        return [self.baseline, *([self.anchor] if self.anchor else [])]
+
+    def with_each(self, change: Callable[[Snapshot], Snapshot]) -> Self:
+        sides = {"baseline": change(self.baseline), "anchor": self.anchor and change(self.anchor)}
+        return self.model_copy(update=sides)
+
 
 class MeasuredPair(Record):
     """The paired scores of two summaries of one document."""
@@ -140,8 +149,8 @@ class Run(Record):
     """What a reviewer should know beside the verdict, the most important first."""
     suite: str
     suite_path: str | None = None
-    created: datetime
-    version: str
+    created: datetime = Field(default_factory=lambda: datetime.now(UTC))
+    version: str = Field(default_factory=lambda: metadata.version("sumgate"))
     strict: bool = False
     redacted: bool = False
     stopped: str | None = None
@@ -245,10 +254,7 @@ class Run(Record):
             return holder.model_copy(update={field: rows})
 
         pairings = {
-            name: Pairing(
-                baseline=own(each.baseline, "results"),
-                anchor=each.anchor and own(each.anchor, "results"),
-            )
+            name: each.with_each(lambda snapshot: own(snapshot, "results"))
             for name, each in self.pairings.items()
         }
         matches = tuple(own(match, "pairs") for match in self.matches)

@@ -12,7 +12,7 @@ from sumgate.harness.records.summaries import Status, Step, Usage
 
 ENGLISH_ONLY = "reads only English"
 ItemOutcome = Literal["supported", "contradicted", "not_stated", "met", "unmet"]
-_HOLDING = ("supported", "met")
+HOLDING = ("supported", "met")
 
 
 def item_id(text: str) -> str:
@@ -67,11 +67,11 @@ class Item(Record):
 
     @property
     def holds(self) -> bool:
-        return self.outcome in _HOLDING
+        return self.outcome in HOLDING
 
     @property
     def is_overruled(self) -> bool:
-        return self.judged is not None and (self.judged in _HOLDING) != self.holds
+        return self.judged is not None and (self.judged in HOLDING) != self.holds
 
     @property
     def can_be_labelled(self) -> bool:

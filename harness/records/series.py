@@ -13,10 +13,15 @@ from sumgate.harness.records.summaries import BAD_OUTPUTS
 
 # 0.8 - 0.7 is not above 0.1.
 ROUNDING = 1e-9
-BAD_OUTPUT_INFO = ScoreInfo(
+_BAD_OUTPUT_INFO = ScoreInfo(
     higher_is_better=False,
     meaning="The share of summaries that are empty, refused, cut off or made from a cut text.",
 )
+
+
+def info_of(score: str, scores: Mapping[str, ScoreInfo]) -> ScoreInfo:
+    """Of anything that a rule can name."""
+    return scores.get(score, _BAD_OUTPUT_INFO)
 
 
 def number(value: float) -> str:

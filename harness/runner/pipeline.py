@@ -1,8 +1,6 @@
 """One run of a suite: documents, summaries, scores, and the record with its verdict."""
 
 from dataclasses import dataclass
-from datetime import UTC, datetime
-from importlib import metadata
 from typing import Any
 
 from sumgate.harness.basics.errors import InputError, MeasurementError
@@ -13,6 +11,7 @@ from sumgate.harness.execution.runtime import Runtime
 from sumgate.harness.gate.evaluate import evaluate
 from sumgate.harness.gate.labelling import with_labels
 from sumgate.harness.gate.pairing import pairing_notices
+from sumgate.harness.metrics.base import infos_of
 from sumgate.harness.models.local.chat import WEIGHTS
 from sumgate.harness.records.runs import Run
 from sumgate.harness.records.scores import Result
@@ -59,14 +58,12 @@ async def run_suite(suite: LoadedSuite, chosen: Chosen, options: RunOptions) -> 
         pairings = pair_with_baseline(
             suite, chosen, documents, from_git=bool(options.baseline_ref), lenient=options.accepting
         )
-        scores = {name: info for scorer in suite.scorers for name, info in scorer.infos.items()}
+        scores = infos_of(suite.scorers)
         settings = {name: suite.describe(name) for name in suite.summarizers}
         judged, infos = await prepare_for(suite, documents, chosen.baseline, runtime)
         run = Run(
             suite=suite.name,
             suite_path=suite.path.as_posix() if suite.path else None,
-            created=datetime.now(UTC),
-            version=metadata.version("sumgate"),
             strict=options.strict,
             baseline_checksum=chosen.baseline.checksum if chosen.baseline else None,
             baseline_ref=options.baseline_ref,
@@ -121,7 +118,7 @@ async def measure_again(run: Run, suite: LoadedSuite) -> Run:
         )
     import_from(suite.base)
     name = f"comparison of {suite.identity}"
-    async with Runtime(name, budget=suite.budget, device=suite.device) as runtime:
+    async with suite.runtime(name) as runtime:
         texts = {each.content_hash: each for each in await suite.load_documents(runtime)}
         if gone := [n for n, info in run.documents.items() if info.hashes.content not in texts]:
             raise InputError(

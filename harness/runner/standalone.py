@@ -2,8 +2,6 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from datetime import UTC, datetime
-from importlib import metadata
 
 from sumgate.harness.analysis.slicing import column_tags
 from sumgate.harness.basics.concurrency import map_concurrently
@@ -11,7 +9,7 @@ from sumgate.harness.basics.errors import InputError
 from sumgate.harness.execution.pool import Models
 from sumgate.harness.execution.runtime import Runtime
 from sumgate.harness.gate.evaluate import evaluate
-from sumgate.harness.metrics.base import Sample, Scorer
+from sumgate.harness.metrics.base import Sample, Scorer, infos_of
 from sumgate.harness.records.documents import Document
 from sumgate.harness.records.runs import DocumentInfo, Run
 from sumgate.harness.records.scores import Result
@@ -58,7 +56,7 @@ def run_of_rows(
 ) -> Run:
     """Scored rows as a run without a gate, in which their columns are tags."""
     times, infos, rows = Counter(each.id for each in documents), {}, []
-    scores = {score: info for scorer in scorers for score, info in scorer.infos.items()}
+    scores = infos_of(scorers)
     judged, tags = (
         any(i.is_judged for i in scores.values()),
         column_tags([d.variables for d in documents]),
@@ -70,8 +68,6 @@ def run_of_rows(
         rows.append(result.model_copy(update={"document": key, "summarizer": _ROWS}))
     run = Run(
         suite=name,
-        created=datetime.now(UTC),
-        version=metadata.version("sumgate"),
         scores=scores,
         summarizers={_ROWS: {}},
         documents=infos,

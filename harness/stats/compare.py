@@ -16,6 +16,7 @@ from sumgate.harness.stats.letters import compact_letters
 from sumgate.harness.stats.linear import fit_linear
 from sumgate.harness.stats.logistic import fit_logistic, likelihood_ratio_tests, tabulate
 from sumgate.harness.stats.results import (
+    ALPHA,
     ConditionFit,
     Family,
     Interval,
@@ -23,8 +24,6 @@ from sumgate.harness.stats.results import (
     Pair,
     TermTest,
 )
-
-ALPHA = 0.05
 
 
 def compare_conditions(

@@ -4,6 +4,7 @@ from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import Literal
 
+ALPHA = 0.05
 Family = Literal["linear", "logistic"]
 
 

@@ -111,6 +111,10 @@ class LoadedSuite:
         users |= {f"The score `{s.names[0]}`": s.metric.columns_used for s in self.scorers}
         return {name: user for user, names in users.items() for name in sorted(names)}
 
+    def runtime(self, name: str = "") -> Runtime:
+        """For work beside its runs, under the same budget."""
+        return Runtime(name, budget=self.budget, device=self.device)
+
     def describe(self, name: str) -> dict[str, Any]:
         kind = type(self.summarizers[name])
         shown = self.summarizers[name].describe()

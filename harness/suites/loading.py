@@ -21,7 +21,7 @@ from sumgate.harness.metrics.base import Scorer
 from sumgate.harness.metrics.judged import FORBIDDEN
 from sumgate.harness.records.documents import Document
 from sumgate.harness.records.rules import BAD_OUTPUT_RULE
-from sumgate.harness.records.series import BAD_OUTPUT_INFO
+from sumgate.harness.records.series import info_of
 from sumgate.harness.suites.catalogue import Catalogue
 from sumgate.harness.suites.loaded import DocumentSource, LoadedSuite
 from sumgate.harness.suites.matrix import MAX_SUMMARIZERS, expand
@@ -109,7 +109,7 @@ def _summarizers(
 def _require_rules_can_fail(suite: SuiteSettings, scorers: list[Scorer], checker: Checker) -> None:
     infos = {name: info for scorer in scorers for name, info in scorer.metric.scores.items()}
     for score, rules in suite.gate.items():
-        info = infos.get(score, BAD_OUTPUT_INFO)
+        info = info_of(score, infos)
         if info.lowest is None or info.highest is None:
             continue
         most = {"max_drop": info.highest - info.lowest} | dict.fromkeys(

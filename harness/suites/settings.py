@@ -6,17 +6,13 @@ from typing import Annotated, Any
 from pydantic import BeforeValidator, Field, model_validator
 from pydantic.json_schema import SkipJsonSchema
 
-from sumgate.harness.basics.record import Record
+from sumgate.harness.basics.record import Record, listed
 from sumgate.harness.execution.budget import Budget
 from sumgate.harness.gate.standard import STANDARD
 from sumgate.harness.models.devices import Device
 from sumgate.harness.records.rules import Rule
 
 MAX_SAMPLES = 1000
-
-
-def _listed(value: Any) -> Any:
-    return value if isinstance(value, list | tuple) else [value]
 
 
 def _standard_apart(gate: Any) -> dict[str, Any]:
@@ -30,16 +26,16 @@ def _standard_apart(gate: Any) -> dict[str, Any]:
 
 
 class SuiteSettings(Record):
-    documents: Annotated[list[Any], BeforeValidator(_listed), Field(min_length=1)] = Field(
+    documents: Annotated[list[Any], BeforeValidator(listed), Field(min_length=1)] = Field(
         description="A file, folder or glob; {path, columns, limit}; {generate: ...}; or a list."
     )
     summarizers: dict[str, Any] = Field(min_length=1)
     judge: Any = Field(default="nli", description="nli, nli:MODEL, or a chat model.")
     samples: int = Field(default=1, ge=1, le=MAX_SAMPLES, description="Generations per document.")
-    metrics: Annotated[list[Any], BeforeValidator(_listed)] = Field(
+    metrics: Annotated[list[Any], BeforeValidator(listed)] = Field(
         default=[], description="Scores to report. An item may be {name: {options}}."
     )
-    gate: dict[str, Annotated[tuple[Rule, ...], BeforeValidator(_listed), Field(min_length=1)]] = (
+    gate: dict[str, Annotated[tuple[Rule, ...], BeforeValidator(listed), Field(min_length=1)]] = (
         Field(default={}, description="`standard`, or scores, each with a rule or a list of them.")
     )
     standard: SkipJsonSchema[bool] = False

@@ -8,10 +8,10 @@ import regex
 from sumgate.harness.basics.lazy_regex import lazy_regex
 from sumgate.harness.text.spelt_numbers import ORDINAL, SMALL, spelt_value
 
-_MONTHS = ["January", "February", "March", "April", "May", "June", "July", "August"]
-_MONTHS += ["September", "October", "November", "December"]
-_SHORT = [month[:3].lower() for month in _MONTHS]
-_NAME = "|".join([*_MONTHS, "Sept", *(month[:3] for month in _MONTHS)])
+MONTHS = ["January", "February", "March", "April", "May", "June", "July", "August"]
+MONTHS += ["September", "October", "November", "December"]
+_SHORT = [month[:3].lower() for month in MONTHS]
+_NAME = "|".join([*MONTHS, "Sept", *(month[:3] for month in MONTHS)])
 _MONTH = rf"(?<name>(?:{_NAME})\b)"
 _DAY = rf"(?:(?<day>3[01]|[12]\d|0?[1-9])(?:st|nd|rd|th)?(?!\d)|(?<day>{ORDINAL}))"
 _YEAR = r"(?<year>[12]\d{3})\b"

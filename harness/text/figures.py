@@ -11,6 +11,7 @@ import regex
 from sumgate.harness.basics.lazy_regex import lazy_regex
 from sumgate.harness.text.dates import Date, Moment, find_dates, find_moments, possible_dates
 from sumgate.harness.text.numbers import Number, find_numbers
+from sumgate.harness.text.remembering import remembered
 from sumgate.harness.text.typography import plain
 
 Reading = Date | Moment | Number
@@ -147,6 +148,9 @@ class Figures:
                 (limit, end), (their_start, their_end) = spans
                 text = text[:limit] + evidence.text[their_start:their_end] + text[end:]
         return text
+
+
+figures_in = remembered(Figures)
 
 
 def _identity(reading: Reading) -> tuple[object, ...]:

@@ -1,7 +1,7 @@
 """A text as a judge reads it: sentences with their speakers, and passages made of them."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import NamedTuple
 
 import regex
@@ -9,6 +9,7 @@ import regex
 from sumgate.harness.basics.lazy_regex import lazy_regex
 from sumgate.harness.text.claims import read_claims
 from sumgate.harness.text.figures import Figures
+from sumgate.harness.text.remembering import remembered
 from sumgate.harness.text.retrieval import SentenceIndex
 from sumgate.harness.text.sentences import Span, piece_spans
 from sumgate.harness.text.tokens import estimate_tokens
@@ -149,12 +150,12 @@ def _spoken(text: str, turn: Turn) -> Iterator[Sentence]:
     yield from prose(done, turn.span.end)
 
 
-@lru_cache(maxsize=16)
+@remembered
 def source_passages(text: str) -> Passages:
     return Passages(sentence for turn in find_turns(text) for sentence in _spoken(text, turn))
 
 
-@lru_cache(maxsize=64)
+@remembered
 def summary_passages(text: str) -> Passages:
     """A summary's claims stand for its sentences, so that its format makes no difference."""
     return Passages(_summary_sentences(text))

@@ -5,7 +5,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sumgate.harness.analysis.trends import trends
 from sumgate.harness.records.documents import Document
 from sumgate.harness.records.redaction import redacted
 from sumgate.harness.records.scores import Measurement
@@ -30,6 +29,7 @@ from support.report_runs import (
     run_of,
     scored,
     ships,
+    trends,
 )
 
 RIVALS = {

@@ -2,6 +2,7 @@
 
 from datetime import UTC, datetime, timedelta
 
+from sumgate.harness.analysis.trends import Trends
 from sumgate.harness.gate.evaluate import evaluate
 from sumgate.harness.gate.pairing import pair_runs
 from sumgate.harness.metrics.judged import Faithfulness
@@ -44,6 +45,13 @@ def run_of(results, documents=(), day=0, **fields):
         "documents": {name: DocumentInfo.of(document) for name, document in named.items()},
     }
     return evaluate(Run(results=results, **defaults | fields))
+
+
+def trends(runs):
+    found = Trends()
+    for run in runs:
+        found.add(run)
+    return found
 
 
 def compare_runs(before, after):

@@ -17,8 +17,8 @@ from sumgate.harness.records.documents import THIRDS, Third
 from sumgate.harness.stats import Interval
 from sumgate.harness.stats.checks import Floats
 from sumgate.harness.stats.fit import interval, two_sided_p
+from sumgate.harness.stats.results import ALPHA
 
-ALPHA = 0.05
 TOO_WIDE = 0.5
 """A study that cannot rule out a gap this wide has not looked hard enough to say "none found"."""
 _PAIRS = tuple(combinations(THIRDS, 2))

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from sumgate.harness.records.documents import THIRDS, third_at
+from sumgate.harness.records.documents import THIRDS
 from sumgate.harness.records.runs import DocumentInfo, Run
 from sumgate.harness.records.scores import Item, Result
 from sumgate.harness.stats.checks import Floats
@@ -119,8 +119,8 @@ def gather(run: Run) -> Observations | None:
                 score = sum(item.holds for item in items) / len(items)
                 summary = (1 / len(own), result is own[0], score)
                 for fact, item in zip(documents[name].facts, items, strict=True):
-                    if fact.position is not None:
-                        third = THIRDS.index(third_at(fact.position))
+                    if fact.third:
+                        third = THIRDS.index(fact.third)
                         yield (*labels, fact.position, third, item.holds, *summary)
 
     return Observations(

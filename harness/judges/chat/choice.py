@@ -4,12 +4,12 @@ import json
 from typing import NamedTuple
 
 from sumgate.harness.basics.concurrency import map_concurrently
-from sumgate.harness.basics.privacy import storable
 from sumgate.harness.judges.chat.replies import (
     ask_until_usable,
     delimited,
-    json_values,
     object_schema,
+    objects_in,
+    reason_in,
 )
 from sumgate.harness.models.chat import ChatModel, Request
 
@@ -25,7 +25,6 @@ _SCHEMA = object_schema(
 )
 _LEADS = {"a": 1, "b": -1, "tie": 0}
 _LIKELY = {"reason": "One of the two keeps a detail that matters, which the other one leaves out."}
-_LONGEST_REASON = 500
 
 
 class ChoiceQuestion(NamedTuple):
@@ -42,10 +41,10 @@ class Choice(NamedTuple):
 
 
 def _read(reply: str) -> Choice | None:
-    for answer in reversed([each for each in json_values(reply) if isinstance(each, dict)]):
+    for answer in objects_in(reply):
         named = str(answer.get("better")).lower().removeprefix("summary").strip(" -_")
         if named in _LEADS:
-            return Choice(_LEADS[named], storable(str(answer.get("reason", "")))[:_LONGEST_REASON])
+            return Choice(_LEADS[named], reason_in(answer))
     return None
 
 

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from sumgate.harness.basics.concurrency import map_concurrently
-from sumgate.harness.basics.privacy import storable
 from sumgate.harness.judges.chat.quotes import find_quote
 from sumgate.harness.judges.chat.replies import (
     answers_by_id,
@@ -14,6 +13,7 @@ from sumgate.harness.judges.chat.replies import (
     examples_text,
     majority,
     object_schema,
+    reason_in,
     truth,
 )
 from sumgate.harness.models.chat import ChatModel, Request
@@ -38,7 +38,7 @@ _SCHEMA = object_schema(
         ),
     }
 )
-_TOKENS_PER_ANSWER, _LONGEST_REASON = 130, 500
+_TOKENS_PER_ANSWER = 130
 
 
 class CriteriaQuestion(NamedTuple):
@@ -85,7 +85,7 @@ def _item(criterion: str, answer: dict[str, Any], question: CriteriaQuestion) ->
         outcome="met" if met else "unmet",
         span=span,
         evidence=span.of(question.summary) if span else "",
-        reason=storable(str(answer.get("reason") or ""))[:_LONGEST_REASON],
+        reason=reason_in(answer),
         decided_by="judge",
     )
 

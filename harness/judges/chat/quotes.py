@@ -5,6 +5,7 @@ from functools import lru_cache
 import regex
 
 from sumgate.harness.basics.lazy_regex import lazy_regex
+from sumgate.harness.text.remembering import remembered
 from sumgate.harness.text.sentences import Span
 from sumgate.harness.text.typography import plain
 from sumgate.harness.text.words import UNSPACED
@@ -25,7 +26,7 @@ def _folded(word: str) -> str:
     return plain(word).casefold()
 
 
-@lru_cache(maxsize=8)
+@remembered
 def _searchable(text: str) -> tuple[str, dict[int, int], dict[int, int]]:
     """The text's words between spaces, and the text's own place for each start and end there."""
     words, starts, ends, at = [], {}, {}, 0

@@ -7,12 +7,13 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any, TypeVar
 
 from sumgate.harness.basics.errors import CallError
+from sumgate.harness.basics.privacy import storable
 from sumgate.harness.basics.record import digest
 from sumgate.harness.models.chat import ChatModel, Reply, Request
 from sumgate.harness.records.scores import Item
 
 ATTEMPTS = 3
-_MOST_STARTS = 50
+_MOST_STARTS, _LONGEST_REASON = 50, 500
 _TRUTH = {"true": True, "yes": True, "false": False, "no": False}
 _EXAMPLES = "A reviewer judged these cases of the same document. Keep to the same standard."
 _Value = TypeVar("_Value")
@@ -35,6 +36,11 @@ def json_values(text: str) -> Iterator[Any]:
         yield value
 
 
+def objects_in(text: str) -> list[dict[str, Any]]:
+    """The last first, since the answer follows any drafts."""
+    return [value for value in json_values(text) if isinstance(value, dict)][::-1]
+
+
 def listed_under(key: str, text: str) -> list[Any] | None:
     """The last list under `key`, which is the answer; failing that, bare items or lists."""
     values = list(json_values(text))
@@ -53,6 +59,10 @@ def answers_by_id(reply: str) -> dict[str, dict[str, Any]]:
 
 def truth(answer: dict[str, Any], key: str) -> bool | None:
     return _TRUTH.get(str(answer.get(key)).lower())
+
+
+def reason_in(answer: dict[str, Any]) -> str:
+    return storable(str(answer.get("reason") or ""))[:_LONGEST_REASON]
 
 
 def majority(votes: Sequence[Item]) -> Item:

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sumgate.harness.judges.conflicts import conflicts
-from sumgate.harness.text.figures import Figures
+from sumgate.harness.text.figures import figures_in
 from sumgate.harness.text.passages import Passages
 from sumgate.harness.text.retrieval import ranking
 from sumgate.harness.text.sentences import Span
@@ -62,10 +62,10 @@ def find_evidence(passages: Passages, statement: str, similarity: NDArray[np.flo
         # A turn means little without the question before it and the reply after it.
         chosen = passages.around([], _EXCHANGE_TOKENS, estimate_tokens, first=closest)
         close = passages.premise({*chosen, *closest})
-    figures, quote = Figures(statement), passages.text(closest)
+    figures, quote = figures_in(statement), passages.text(closest)
     same = (passages.sentences[number] for number in closest)
     return Evidence(
-        hypothesis=figures.spelt_as_in(Figures(quote)) if figures else statement,
+        hypothesis=figures.spelt_as_in(figures_in(quote)) if figures else statement,
         nearest=passages.premise(closest),
         close=close,
         wide=wide,
@@ -77,5 +77,5 @@ def find_evidence(passages: Passages, statement: str, similarity: NDArray[np.flo
         similarity=float(similarity.max()),
         is_verbatim=any(_bare(statement) in map(_bare, each.wordings) for each in same),
         conflicts=conflicts(statement, quote, wide),
-        lacks_figure=bool(figures and figures.kinds_unknown_to(Figures(wide))),
+        lacks_figure=bool(figures and figures.kinds_unknown_to(figures_in(wide))),
     )

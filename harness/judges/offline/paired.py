@@ -8,7 +8,7 @@ from sumgate.harness.judges.conflicts import unknown_names
 from sumgate.harness.judges.offline.checkers import Entailment
 from sumgate.harness.judges.offline.evidence import Evidence
 from sumgate.harness.judges.offline.inquiry import DOUBTED_CONFIDENCE, Ask, Inquiry
-from sumgate.harness.text.figures import Figures
+from sumgate.harness.text.figures import figures_in
 from sumgate.harness.text.passages import Passages
 from sumgate.harness.text.substance import telling, term_set
 from sumgate.harness.text.tokens import estimate_tokens
@@ -81,7 +81,7 @@ class Accusation(_Plain):
 
     @cached_property
     def _has_new_figure(self) -> bool:
-        claim = Figures(self.evidence.hypothesis)
+        claim = figures_in(self.evidence.hypothesis)
         in_source, in_others = (
             claim.kinds_unknown_to(p.figures) for p in (self.passages, self.others)
         )

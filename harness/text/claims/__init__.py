@@ -1,19 +1,19 @@
 """Reads a summary into claims, which are the same for prose, Markdown, JSON and YAML."""
 
-from functools import lru_cache
 from itertools import dropwhile
 
 from sumgate.harness.text.claims.clauses import with_antecedent
 from sumgate.harness.text.claims.framing import is_preamble, is_sign_off
 from sumgate.harness.text.claims.markup import read_outline
 from sumgate.harness.text.claims.wording import Claim, claims_of
+from sumgate.harness.text.remembering import remembered
 from sumgate.harness.text.words import is_blank
 
 __all__ = ["Claim", "read_claims"]
 _PRONOUNS = ("he ", "she ", "they ", "his ", "her ", "their ", "its ")
 
 
-@lru_cache(maxsize=256)
+@remembered
 def read_claims(summary: str) -> tuple[Claim, ...]:
     found = [claim for claim in claims_of(read_outline(summary)) if not is_blank(claim.words)]
     found = list(dropwhile(lambda claim: is_preamble(claim.words), found))

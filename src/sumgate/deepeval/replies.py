@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from deepeval import metrics
 from pydantic import BaseModel, ValidationError
 
-from sumgate.harness.judges.chat.replies import json_values
+from sumgate.harness.judges.chat.replies import objects_in
 
 # deepeval scores an empty one of these as 0 or as 1. A text may rightly have no `opinions`.
 _NEVER_EMPTY = ("verdicts", "answers", "questions", "steps", "claims", "truths", "statements")
@@ -73,7 +73,7 @@ def _keeps_to(limits: Limits, found: dict[str, Any]) -> bool:
 def read_reply(schema: type[BaseModel] | None, limits: Limits, text: str) -> BaseModel | str | None:
     if schema is None:
         return text
-    for value in reversed([each for each in json_values(text) if isinstance(each, dict)]):
+    for value in objects_in(text):
         for candidate in (value, _tidied(value, limits)):
             try:
                 parsed = schema.model_validate(candidate)

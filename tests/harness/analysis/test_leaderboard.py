@@ -8,8 +8,8 @@ from sumgate.harness.analysis.leaderboard import (
     quality_scores,
     rank,
     score_table,
-    slices,
 )
+from sumgate.harness.analysis.slicing import slices
 from sumgate.harness.analysis.usage import delivery
 from sumgate.harness.records.documents import Document
 from sumgate.harness.records.summaries import Usage
@@ -51,6 +51,15 @@ def test_where_lower_is_better_the_lowest_leads_and_wins():
 
     assert (first.summarizer, first.letters, second.letters) == ("poor", "a", "b")
     assert board.duel(first, second).wins == 6
+
+
+@pytest.mark.parametrize(("higher", "order"), [(True, "bca"), (False, "acb")])
+def test_the_best_leads_on_a_single_document_too(higher, order):
+    columns = {"a": [0.1], "b": [0.9], "c": [0.5]}
+    board = board_of(scored(columns, scores={"quality": {"higher_is_better": higher}}))
+
+    assert board.untested
+    assert [each.summarizer for each in board.standings] == list(order)
 
 
 def test_a_duel_counts_documents_and_agrees_with_scipy():

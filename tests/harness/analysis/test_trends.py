@@ -1,7 +1,6 @@
 from sumgate.harness.analysis.setting_changes import setting_changes
-from sumgate.harness.analysis.trends import trends
 from sumgate.harness.records.documents import Document
-from support.report_runs import failed, row, run_of, scored
+from support.report_runs import failed, row, run_of, scored, trends
 
 
 def test_changes_are_found_at_any_depth_and_told_apart():
