@@ -1,6 +1,5 @@
-"""A suite's CPU time under pytest, on quiet cores, and beside a busy process on each of them."""
+"""The CPU time of `pytest suites/`, on quiet cores, and beside a busy process on each of them."""
 
-import json
 import os
 import subprocess
 import sys
@@ -8,20 +7,11 @@ from contextlib import ExitStack
 
 from workload import HERE, measured, scratch
 
-MODEL = "local:HuggingFaceTB/SmolLM2-360M-Instruct"
-
 
 def cost():
-    """A small suite with the models of the bundled ones: a chat model and the offline judge."""
-    summarizer = {"kind": "stuff", "model": MODEL, "max_words": 40, "trim": True}
-    suite = {
-        "documents": {"path": str(HERE.parent / "fixtures/passages.jsonl"), "limit": 3},
-        "summarizers": {"ours": summarizer},
-        "metrics": ["fact_recall"],
-    }
     with scratch() as folder:
-        (folder / "few.suite.yaml").write_text(json.dumps(suite))
-        return measured([sys.executable, "-m", "pytest", "-q", "few.suite.yaml"], folder)
+        pytest = [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider"]
+        return measured([*pytest, "suites"], HERE.parent, SUMGATE_CACHE=str(folder))
 
 
 if __name__ == "__main__":
