@@ -110,8 +110,9 @@ if __name__ == "__main__":
     for part in sys.argv[1:] or ["hosted", "local", "judge"]:
         for count in (1, MANY // 10 if part == "judge" else MANY):
             with scratch() as folder, server(0) as serving:
+                judge = write_suite(folder, count, serving)
                 features = {
-                    "hosted": hosted_features(write_suite(folder, count, serving), count),
+                    "hosted": hosted_features(judge, count),
                     "local": local_features(count),
                     "judge": {"faithfulness": scoring("faithfulness", count)},
                 }

@@ -87,9 +87,7 @@ def _register_component() -> None:
         return _TokenClassifier(nlp.meta.pop("sumgate_encoder"))
 
 
-def entity_pipeline(model: str, runtime: Runtime) -> Any:
-    """Call it on the runtime's own thread."""
-
+def _pipeline(model: str, runtime: Runtime) -> Any:
     with loading(model, quietly=True):  # spaCy imports torch
         import spacy
 
@@ -97,15 +95,15 @@ def entity_pipeline(model: str, runtime: Runtime) -> Any:
         with loading(model):
             return spacy.load(model)
 
-    def assemble() -> Any:
-        if _is_spacy_model(model):
-            return runtime.pool.get(("spacy", recogniser_label(model)), load)
-        _register_component()
-        nlp = spacy.blank("xx")
-        nlp.meta["sumgate_encoder"] = Encoder.shared(
-            model, "AutoModelForTokenClassification", runtime
-        )
-        nlp.add_pipe("sumgate_token_classifier", name="ner")
-        return nlp
+    if _is_spacy_model(model):
+        return runtime.pool.get(("spacy", recogniser_label(model)), load)
+    _register_component()
+    nlp = spacy.blank("xx")
+    nlp.meta["sumgate_encoder"] = Encoder.shared(model, "AutoModelForTokenClassification", runtime)
+    nlp.add_pipe("sumgate_token_classifier", name="ner")
+    return nlp
 
-    return runtime.shared(("entities", model), assemble)
+
+def entity_pipeline(model: str, runtime: Runtime) -> Any:
+    """Call it on the runtime's own thread."""
+    return runtime.shared(("entities", model), lambda: _pipeline(model, runtime))

@@ -44,7 +44,6 @@ class Bert:
             )
             texts = zip(*projected, strict=True)
             states = layer.finish(states, [scaled_dot_product_attention(*t)[0] for t in texts])
-        vectors: Sequence[Tensor] = (
-            (self._tag(states) if self._tag else states).cpu().split(lengths)
-        )
+        states = self._tag(states) if self._tag else states
+        vectors: Sequence[Tensor] = states.cpu().split(lengths)
         return vectors
