@@ -20,7 +20,7 @@ def _as_json(value: object) -> object:
 
 
 def score_line(
-    result: Result, infos: Mapping[str, ScoreInfo], columns: Mapping[str, object]
+    row_id: str, result: Result, infos: Mapping[str, ScoreInfo], columns: Mapping[str, object]
 ) -> dict[str, Any]:
     """A field with nothing to say is left out."""
     judged: dict[str, list[dict[str, Any]]] = {"facts": [], "statements": []}
@@ -45,4 +45,4 @@ def score_line(
         "status": result.status,
     }
     kept = {f"column_{n}" if n in fields else n: _as_json(value) for n, value in columns.items()}
-    return {"id": result.document} | kept | {name: value for name, value in fields.items() if value}
+    return {"id": row_id} | kept | {name: value for name, value in fields.items() if value}

@@ -7,12 +7,11 @@ from statistics import fmean
 from typing import NamedTuple
 
 from sumgate.harness.analysis.leaderboard import Board
-from sumgate.harness.records.runs import Run
+from sumgate.harness.records.runs import TAG_SEPARATOR, Run
 from sumgate.harness.records.series import Series
 
 _TIMESTAMP = re.compile(r"(\d{4}-\d\d-\d\d)[T ]\d\d:\d\d.*")
 _MOST_VALUES, _MOST_DAYS, _LONGEST_VALUE = 50, 400, 80
-_SEPARATOR = ": "
 
 
 def column_tags(rows: Sequence[Mapping[str, str]]) -> list[tuple[str, ...]]:
@@ -27,7 +26,7 @@ def column_tags(rows: Sequence[Mapping[str, str]]) -> list[tuple[str, ...]]:
             and max(map(len, values)) <= _LONGEST_VALUE
         ):
             for own, value in zip(tags, values, strict=True):
-                own.append(f"{column}{_SEPARATOR}{value}")
+                own.append(f"{column}{TAG_SEPARATOR}{value}")
     return list(map(tuple, tags))
 
 
@@ -38,7 +37,7 @@ class Group(NamedTuple):
 
     @property
     def value(self) -> str:
-        return self.tag.partition(_SEPARATOR)[2] or self.tag
+        return self.tag.partition(TAG_SEPARATOR)[2] or self.tag
 
 
 def _groups(run: Run, scores: Sequence[Series], spelling: Callable[[str], str]) -> Iterator[Group]:
@@ -63,7 +62,7 @@ def groups(run: Run, scores: Sequence[Series]) -> dict[str, list[Group]]:
     """By column, the worst on the first score first. Plain tags count as one column."""
     columns: dict[str, list[Group]] = defaultdict(list)
     for group in _groups(run, scores, str):
-        column, found, _ = group.tag.partition(_SEPARATOR)
+        column, found, _ = group.tag.partition(TAG_SEPARATOR)
         columns[column if found else "tag"].append(group)
     for own in columns.values():
         own.sort(key=lambda group: (group.means[0] is None, scores[0].sign * (group.means[0] or 0)))

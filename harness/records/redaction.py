@@ -6,7 +6,15 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from sumgate.harness.records.masking import safe_settings
-from sumgate.harness.records.runs import DocumentInfo, Match, MeasuredPair, Run, Snapshot
+from sumgate.harness.records.runs import (
+    ROWS,
+    TAG_SEPARATOR,
+    DocumentInfo,
+    Match,
+    MeasuredPair,
+    Run,
+    Snapshot,
+)
 from sumgate.harness.records.scores import (
     ENGLISH_ONLY,
     Item,
@@ -28,6 +36,7 @@ _KIND = re.compile(
     r"|^the run stopped before it$|^there is no summary$"
 )
 _LABEL = re.compile(r"\w+ order")
+_DAY = re.compile(r"\d{4}-\d\d-\d\d")
 
 
 def safe_reason(reason: str, info: ScoreInfo | None) -> str:
@@ -43,6 +52,8 @@ class _Redactor:
         self._scores = run.scores
         self._numbers: dict[tuple[str, str], dict[str, int]] = defaultdict(dict)
         self._replaced: dict[str, str] = {}
+        self._has_columns_as_tags = run.summarizers == {ROWS: {}}
+        self._tags: dict[str, dict[str, int]] = defaultdict(dict)
 
     def _instead(self, original: str, safe: str) -> str:
         self._replaced[original.rstrip(".")] = safe
@@ -96,6 +107,20 @@ class _Redactor:
         update = {"results": self.results(snapshot.results), "settings": settings}
         return snapshot.model_copy(update=update)
 
+    def _tag(self, tag: str) -> str:
+        """A column of a log may hold anything, such as a customer's name."""
+        column, separator, value = tag.partition(TAG_SEPARATOR)
+        if not self._has_columns_as_tags or _DAY.fullmatch(value):
+            return tag
+        numbers = self._tags[opening := (column + separator if separator else "")]
+        return f"{opening}[{numbers.setdefault(tag, len(numbers) + 1)}]"
+
+    def document(self, info: DocumentInfo) -> DocumentInfo:
+        facts = (f.model_copy(update={"text": f"[fact {n}]"}) for n, f in enumerate(info.facts, 1))
+        update = {"facts": tuple(facts), "tags": tuple(map(self._tag, info.tags))}
+        family = info.family and self._tag(info.family)
+        return info.model_copy(update=update | {"family": family, "title": None, "text": None})
+
     def _pair(self, pair: MeasuredPair) -> MeasuredPair:
         own, other = (self._measurements(side, pair.document) for side in (pair.own, pair.other))
         return pair.model_copy(update={"own": own, "other": other})
@@ -113,13 +138,8 @@ def _step(step: Step) -> Step:
     return step.model_copy(update={"text": "", "details": details, "label": label, "call": call})
 
 
-def _document(info: DocumentInfo) -> DocumentInfo:
-    facts = (f.model_copy(update={"text": f"[fact {n}]"}) for n, f in enumerate(info.facts, 1))
-    return info.model_copy(update={"title": None, "text": None, "facts": tuple(facts)})
-
-
 def redacted(run: Run) -> Run:
-    """Ids, tags, names, scores and the verdict stay. Items are numbered."""
+    """Ids, a suite's tags, names, scores and the verdict stay. Items are numbered."""
     redactor = _Redactor(run)
     measured = {
         "results": redactor.results(run.results),
@@ -139,6 +159,6 @@ def redacted(run: Run) -> Run:
                 for check in run.checks
             ),
             "summarizers": {n: safe_settings(s, redact=True) for n, s in run.summarizers.items()},
-            "documents": {name: _document(info) for name, info in run.documents.items()},
+            "documents": {name: redactor.document(info) for name, info in run.documents.items()},
         }
     )

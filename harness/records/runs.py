@@ -18,6 +18,10 @@ from sumgate.harness.records.rules import Check, Outcome, Rule
 from sumgate.harness.records.scores import Measurement, Result, ScoreInfo
 from sumgate.harness.text.words import count_words
 
+ROWS = "summaries"
+"""The summarizer of rows that were scored outside a suite. It has no settings."""
+TAG_SEPARATOR = ": "
+"""Between a column's name and its value, in the tag of such a row."""
 _SHORT_SOURCE = 6000
 _Holder = TypeVar("_Holder", bound=Record)
 

@@ -11,20 +11,22 @@ from sumgate.harness.execution.runtime import Runtime
 from sumgate.harness.gate.evaluate import evaluate
 from sumgate.harness.metrics.base import Sample, Scorer, infos_of
 from sumgate.harness.records.documents import Document
-from sumgate.harness.records.runs import DocumentInfo, Run
+from sumgate.harness.records.runs import ROWS, DocumentInfo, Run
 from sumgate.harness.records.scores import Result
 from sumgate.harness.records.summaries import Summary
 from sumgate.harness.runner.preparing import judge_of_facts, with_facts
 from sumgate.harness.runner.scoring import measure
 from sumgate.harness.runner.summarizing import make_summary
+from sumgate.harness.storage.cache import Cache
 from sumgate.harness.summarizing.base import Job, Summarizer
 from sumgate.harness.text.words import is_blank
 
-_ROWS = "summaries"
-
 
 async def score_rows(
-    rows: Sequence[tuple[Document, str]], scorers: Sequence[Scorer], models: Models | None = None
+    rows: Sequence[tuple[Document, str]],
+    scorers: Sequence[Scorer],
+    models: Models | None = None,
+    cache: Cache | None = None,
 ) -> list[Result]:
     for scorer in scorers:
         if scorer.is_paired:
@@ -33,7 +35,7 @@ async def score_rows(
             )
         scorer.metric.require()
     documents = [document for document, _ in rows]
-    async with Runtime(models=models) as runtime:
+    async with Runtime(models=models, cache=cache) as runtime:
         if judge := judge_of_facts(scorers):
             documents = [p.document for p in await with_facts(documents, judge, None, runtime)]
         samples = [Sample(d, summary) for d, (_, summary) in zip(documents, rows, strict=True)]
@@ -65,11 +67,11 @@ def run_of_rows(
         key = document.id if times[document.id] == 1 else f"{document.id} (row {at + 1})"
         tagged = document.model_copy(update={"tags": (*document.tags, *tags[at])})
         infos[key] = DocumentInfo.of(tagged, judged=judged)
-        rows.append(result.model_copy(update={"document": key, "summarizer": _ROWS}))
+        rows.append(result.model_copy(update={"document": key, "summarizer": ROWS}))
     run = Run(
         suite=name,
         scores=scores,
-        summarizers={_ROWS: {}},
+        summarizers={ROWS: {}},
         documents=infos,
         results=tuple(rows),
     )

@@ -25,7 +25,7 @@ from sumgate.harness.records.runs import Run
 from sumgate.harness.records.summaries import Summary
 from sumgate.harness.runner.pipeline import RunOptions, measure_again, run_suite
 from sumgate.harness.runner.standalone import run_of_rows, score_rows, summarize_documents
-from sumgate.harness.storage.cache import output_folder
+from sumgate.harness.storage.cache import Cache, output_folder
 from sumgate.harness.storage.choosing import Chosen, choose_baseline
 from sumgate.harness.storage.folders import reserved
 from sumgate.harness.storage.json_files import (
@@ -203,7 +203,8 @@ def score(
 
     Each result has `id` and `scores`, and where there are any: `reasons` for nulls, `errors`, and
     the judged `facts` and `statements`, and the `findings` of other scores. The row's other
-    columns are kept. With `out`, a report goes there too, with the worst rows first.
+    columns are kept. With `out`, a report goes there too, with the worst rows first. With
+    `redact`, no text of a row is returned or written, and so no other column.
     """
     checker = Checker()
     scorers = Scorers(CATALOGUE, load_judge(judge, checker), checker)
@@ -213,13 +214,21 @@ def score(
     read = read_summarized(file) if file else summarized_from(rows)  # type: ignore[arg-type]
     wanted = scorers.finish()
     infos = {name: each.metric.scores[name] for each in wanted for name in each.names}
+    cache = Cache(None, say) if redact else None
     with folder_for_run(given_path(out), redact=redact) if out else nullcontext() as folder:
-        results = run_to_completion(score_rows([row[:2] for row in read], wanted))
-        if folder:
+        results = run_to_completion(score_rows([row[:2] for row in read], wanted, cache=cache))
+        if read and (folder or redact):
             documents, name = [row.document for row in read], file.name if file else "rows"
-            _published(run_of_rows(name, documents, results, wanted), folder, redact)
-            say(f"Report: {folder / REPORT}")
-    return [score_line(each, infos, row.columns) for each, row in zip(results, read, strict=True)]
+            made = run_of_rows(name, documents, results, wanted)
+            made = redacted(made) if redact else made
+            results = list(made.results)
+            if folder:
+                _published(made, folder, redact=False)
+                say(f"Report: {folder / REPORT}")
+    return [
+        score_line(row.document.id, each, infos, {} if redact else row.columns)
+        for each, row in zip(results, read, strict=True)
+    ]
 
 
 def plan(suite: SuiteLike | LoadedSuite) -> Plan:

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import re
 import shutil
 import subprocess
 import sys
@@ -251,3 +252,29 @@ def test_a_tilde_is_the_home_folder(cli, monkeypatch, tmp_path):
 def test_a_command_keeps_its_backslashes():
     words = Command(command=r'echo scripts\summarize.py "C:\My Files\a" a\ b').command
     assert words == ("echo", r"scripts\summarize.py", r"C:\My Files\a", "a b")
+
+
+@pytest.mark.parametrize("later", [False, True])
+def test_redacted_scoring_leaves_no_text_of_a_row_anywhere(cli, later):
+    rows = [
+        {"id": n, "text": "Zebediah paid 4417.", "summary": "Zebediah paid 9931 to Quorra."}
+        | {
+            "customer": f"Marlowe {n % 2}",
+            "tags": f"Ostrava {n % 2}",
+            "at": f"2026-01-0{n % 2 + 1}",
+        }
+        for n in range(6)
+    ]
+    command = ["score", write_rows("rows.jsonl", rows), "-m", "number_precision"]
+    if later:
+        cli(*command, "--out", "first")
+        done = cli("report", "first", "--redact", "--out", "out")
+    else:
+        done = cli(*command, "--redact", "--out", "out")
+        assert json.loads(done.out.splitlines()[0])["scores"] == {"number_precision": 0}
+        assert cli(*command, "--redact").out == done.out
+        assert not Path(".sumgate/cache").exists()
+    written = "".join(path.read_text() for path in Path("out").rglob("*") if path.is_file())
+    assert "customer: [2]" in written
+    assert "at: 2026-01-02" in written
+    assert not re.search(r"Zebediah|Quorra|Marlowe|Ostrava|\b9931\b", done.out + done.err + written)

@@ -147,8 +147,29 @@ def test_only_a_first_baseline_needs_no_reason_so_renaming_a_suite_cannot_replac
         sumgate.run(renamed, baseline_ref="main")
 
 
-def test_a_gateway_in_the_environment_is_never_replaced_by_openai(monkeypatch):
-    monkeypatch.setenv("OPENAI_BASE_URL", SERVER["base_url"])
-    write_suite(summarizers={"a": {"kind": "stuff", "model": "openai:ours"}})
+@pytest.mark.parametrize("own_code", [False, True])
+@pytest.mark.parametrize(
+    ("provider", "variable"),
+    [
+        ("openai", "OPENAI_BASE_URL"),
+        ("anthropic", "ANTHROPIC_BASE_URL"),
+        ("google", "GOOGLE_GEMINI_BASE_URL"),
+        ("azure", "AZURE_OPENAI_ENDPOINT"),
+        ("bedrock", "AWS_ENDPOINT_URL_BEDROCK_RUNTIME"),
+        ("bedrock", "AWS_ENDPOINT_URL"),
+    ],
+)
+def test_a_gateway_is_never_replaced_by_the_vendor(monkeypatch, provider, variable, own_code):
+    monkeypatch.setenv(variable, SERVER["base_url"])
+    ours = {"kind": "stuff", "model": f"{provider}:ours"}
+    write_suite(summarizers={"a": {"kind": "command", "command": "cat"} if own_code else ours})
     write_starter(Path(), github=True)
-    assert re.search(r"OPENAI_BASE_URL: .*secrets.OPENAI_BASE_URL \|\| .*invalid", GATE.read_text())
+    for workflow in (GATE, NIGHTLY):
+        (line,) = re.findall(rf"(?m)^ +{variable}: .*", workflow.read_text())
+        assert re.search(rf"secrets.{variable} \|\| .*invalid", line)
+
+
+def test_bedrock_gets_its_region_with_an_api_key_too(monkeypatch):
+    monkeypatch.setenv("AWS_BEARER_TOKEN_BEDROCK", "a-key-for-tests")
+    suite = write_suite(summarizers={"a": {"kind": "stuff", "model": "bedrock:ours"}})
+    assert needs_of([suite]).keys == ["AWS_BEARER_TOKEN_BEDROCK", "AWS_REGION"]

@@ -1,7 +1,7 @@
 """What a machine must have to run some suites."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -18,13 +18,16 @@ from sumgate.harness.datasets.paths import find_files
 from sumgate.harness.metrics.custom import FunctionMetric
 from sumgate.harness.models.local.embedder import Embedder
 from sumgate.harness.models.providers.credentials import VARIABLE, key_variable
+from sumgate.harness.models.registry import PROVIDERS
 from sumgate.harness.models.settings import ModelSettings
 from sumgate.summarizers.command import Command
 from sumgate.summarizers.http import Http
 from sumgate.summarizers.python_function import PythonFunction
 
 _USUAL_KEY = "OPENAI_API_KEY"
-_AWS_VARIABLES = ("AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY", "AWS_REGION")
+_AWS_KEYS = ("AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY")
+# boto3 reads this one where the service has no variable of its own.
+_ANY_AWS_ADDRESS = "AWS_ENDPOINT_URL"
 
 
 class Needs(NamedTuple):
@@ -32,8 +35,8 @@ class Needs(NamedTuple):
     keys: list[str]
     """Names of environment variables."""
     own_code: bool
-    gateway: bool
-    """Whether OPENAI_BASE_URL takes the place of OpenAI here, and so must in CI."""
+    gateways: list[str]
+    """The variables that take the place of a provider's address here, and so must in CI."""
 
 
 def _within(settings: object) -> Iterator[BaseModel]:
@@ -62,9 +65,19 @@ def _keys_of(model: ModelSettings) -> list[str]:
     has_no_address = not (model.base_url or provider.usual_address or provider.signs)
     return [
         *filter(None, [key, provider.address_variable if has_no_address else None]),
-        *(_AWS_VARIABLES if provider.signs and not (key or model.base_url) else ()),
+        *(_AWS_KEYS if provider.signs and not (key or model.base_url) else ()),
+        *(["AWS_REGION"] if provider.signs and not (model.region or model.base_url) else ()),
         *VARIABLE.findall(" ".join(model.headers.values())),
     ]
+
+
+def _gateways(servers: Sequence[ModelSettings], *, own_code: bool) -> list[str]:
+    """The user's own code, or a model yet to be named, may call any provider."""
+    called = [model.provider for model in servers if not model.base_url]
+    providers = PROVIDERS.values() if own_code or not servers else called
+    names = {each.address_variable for each in providers}
+    names |= {_ANY_AWS_ADDRESS for each in providers if each.signs}
+    return sorted(name for name in names if name and os.environ.get(name))
 
 
 def _is_own_code(part: BaseModel) -> bool:
@@ -88,11 +101,13 @@ def needs_of(suites: Iterable[Path]) -> Needs:
             say(
                 f"GitHub cannot reach {url}. Start that server in the workflow, or use your runner."
             )
+    own_code = any(_is_own_code(part) for part, _ in parts)
+    gateways = _gateways(servers, own_code=own_code)
+    # With no server named, the usual key serves the user's own code, or the model to come.
+    keys = {key for model in servers for key in _keys_of(model)} if servers else {_USUAL_KEY}
     return Needs(
         extras=sorted({extra for part in parts if (extra := _extra_of(*part))}),
-        # With no server named, the usual key serves the user's own code, or the model to come.
-        keys=sorted({key for m in servers for key in _keys_of(m)}) if servers else [_USUAL_KEY],
-        own_code=any(_is_own_code(part) for part, _ in parts),
-        gateway="OPENAI_BASE_URL" in os.environ
-        and not (servers and all(m.base_url for m in servers)),
+        keys=sorted(keys.difference(gateways)),
+        own_code=own_code,
+        gateways=gateways,
     )
