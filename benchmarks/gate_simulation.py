@@ -17,7 +17,7 @@ from scipy.optimize import brentq
 from scipy.special import expit
 
 from sumgate.harness.gate.evaluate import evaluate
-from sumgate.harness.metrics.judged import FactRecall
+from sumgate.harness.metrics.findings import FactRecall
 from sumgate.harness.records.documents import Document
 from sumgate.harness.records.rules import Rule
 from sumgate.harness.records.runs import DocumentInfo, Pairing, Run

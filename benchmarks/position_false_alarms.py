@@ -13,7 +13,7 @@ from scipy.special import bdtrc
 
 from sumgate.generators.design import Design
 from sumgate.generators.offline import generate_offline
-from sumgate.harness.metrics.judged import FactRecall
+from sumgate.harness.metrics.findings import FactRecall
 from sumgate.harness.records.documents import third_at
 from sumgate.harness.records.runs import DocumentInfo, Run
 from sumgate.harness.records.scores import Item, Measurement, Result

@@ -18,7 +18,7 @@ from workload import SUMGATE, measured
 
 from sumgate.harness.gate.evaluate import evaluate
 from sumgate.harness.gate.pairing import pair_runs
-from sumgate.harness.metrics.judged import FactRecall
+from sumgate.harness.metrics.findings import FactRecall
 from sumgate.harness.records.documents import Document
 from sumgate.harness.records.rules import Rule
 from sumgate.harness.records.runs import DocumentInfo, Run

@@ -9,6 +9,7 @@ the usual cache, so a part that was run before takes seconds.
 """
 
 import asyncio
+import operator
 import random
 import sys
 import time
@@ -26,8 +27,9 @@ from sumgate.harness.execution.runtime import Runtime
 from sumgate.harness.gate.evaluate import evaluate
 from sumgate.harness.gate.standard import with_standard_rules
 from sumgate.harness.judges.offline.judge import SECOND, NliJudge
-from sumgate.harness.metrics.base import Sample, Scorer
+from sumgate.harness.metrics.base import Sample, Scorer, infos_of
 from sumgate.harness.metrics.claims import ClaimComparison
+from sumgate.harness.metrics.guards import Guards
 from sumgate.harness.models.local.embedder import Embedder
 from sumgate.harness.records.changes import all_item_changes
 from sumgate.harness.records.runs import (
@@ -53,9 +55,9 @@ SYSTEMS = {
 }
 HARMLESS = ("reworded", "as_json", "as_prose", "chatty")
 EARLIER_GATE = {name: {"max_drop": 0.1} for name in ("fact_recall", "faithfulness")}
-SCORER = Scorer(ClaimComparison(judge=NliJudge()), tuple(ClaimComparison.gives))
+SCORERS = [Scorer(m, tuple(m.gives)) for m in (ClaimComparison(judge=NliJudge()), Guards())]
 ROW = {"summarizer": "ours", "sample": 0, "status": "ok"}
-GATE = with_standard_rules({}, has_facts=False)
+GATE = with_standard_rules({}, is_graded=False, has_facts=False)
 
 
 def measure(cases):
@@ -64,7 +66,8 @@ def measure(cases):
     async def all_of(wanted):
         async with Runtime() as runtime:
             groups = [(Sample(document, a), Sample(document, b)) for document, a, b in wanted]
-            return await measure_together(SCORER, groups, runtime)
+            claims, guards = [await measure_together(each, groups, runtime) for each in SCORERS]
+            return [list(map(operator.or_, *sides)) for sides in zip(claims, guards, strict=True)]
 
     distinct = list(dict.fromkeys(cases))
     return dict(zip(distinct, asyncio.run(all_of(distinct)), strict=True))
@@ -78,7 +81,7 @@ def verdict(cases, found):
             created=datetime.now(UTC),
             version="",
             gate=GATE,
-            scores=SCORER.infos,
+            scores=infos_of(SCORERS),
             summarizers={"ours": {}},
             documents={case[0].id: DocumentInfo.of(case[0]) for case in cases},
             results=[sumgate.Result(document=c[0].id, summary=c[at], **ROW) for c in cases],

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import groupby
 from typing import NamedTuple
 
 from markupsafe import Markup
 
 from sumgate.harness.analysis.cases import Case
+from sumgate.harness.basics.progress import plural
 from sumgate.harness.records.changes import ItemChange, all_item_changes, mean_score
 from sumgate.harness.records.runs import DocumentInfo, Run
 from sumgate.harness.records.scores import Result
@@ -56,6 +56,19 @@ def _value(rows: list[Result], score: str) -> tuple[float | None, str]:
     return mean, DOES_NOT_APPLY if mean is None else number(mean)
 
 
+def _tally(found: list[Said]) -> str:
+    first = found[0]
+    if first.change.item.severity:
+        return plural(len(found), first.word)
+    grades = {
+        "required": sum(said.change.item.required for said in found),
+        "critical": sum(said.is_critical for said in found),
+    }
+    notes = "".join(f", {count} {grade}" for grade, count in grades.items() if count)
+    word = first.info.fault if first.kind == "missing" else first.word.removesuffix(" in part")
+    return f"{counted(len(found), first.info)} {word}{notes}"
+
+
 @dataclass
 class Card:
     run: Run
@@ -72,7 +85,7 @@ class Card:
     @cached_property
     def said(self) -> list[Said]:
         scores = self.run.scores
-        return [Said(each, scores[each.score], self.info.characters) for each in self.changes]
+        return [Said(each, scores, self.info.characters) for each in self.changes]
 
     @cached_property
     def differences(self) -> list[Said]:
@@ -104,7 +117,7 @@ class Card:
             if item.is_overruled and item.text and (score, item.id) not in shown
         }
         scores = self.run.scores
-        return [Said(each, scores[each.score], self.info.characters) for each in found.values()]
+        return [Said(each, scores, self.info.characters) for each in found.values()]
 
     @property
     def sections(self) -> list[tuple[str, list[Said]]]:
@@ -128,7 +141,7 @@ class Card:
         for score, info in self.run.scores.items():
             for item in row.of(score).items:
                 kind = kinds.get((score, item.id), "")
-                if item.span and kind in shown and item.holds == info.expected:
+                if item.span and kind in shown and bool(item.credit) == info.expected:
                     marks.append(Mark(*item.span, kind))
         return marks
 
@@ -181,11 +194,11 @@ class Card:
         if any(row.status == "error" or row.errors for row in after):
             yield "error", NOT_MEASURED
         yield from (("bad", s) for s in BAD_OUTPUTS if any(row.status == s for row in after))
-        for (kind, _), group in groupby(self.differences, lambda s: (s.kind, s.change.score)):
-            found = list(group)
-            required = sum(said.change.item.required for said in found)
-            word, note = found[0].word.removesuffix(" in part"), f", {required} required"
-            yield kind, f"{counted(len(found), found[0].info)} {word}{note * bool(required)}"
+        groups: dict[object, list[Said]] = {}
+        for said in self.differences:
+            key = said.kind, said.change.score, said.change.item.severity
+            groups.setdefault(key, []).append(said)
+        yield from ((found[0].kind, _tally(found)) for found in groups.values())
         if self.changed is False:
             yield "same", "same summary"
 

@@ -7,19 +7,22 @@ from collections.abc import Iterable, Iterator
 from sumgate.harness.basics.progress import plural
 from sumgate.harness.gate.accept import can_be_accepted
 from sumgate.harness.gate.checks import items_behind
+from sumgate.harness.gate.evaluate import WORST_SHOWN
 from sumgate.harness.records.changes import all_item_changes, mean_score
 from sumgate.harness.records.rules import Check
 from sumgate.harness.records.runs import Run, by_document, side_of
 from sumgate.harness.records.scores import Result
 from sumgate.harness.records.series import Series, error_of, number
-from sumgate.reports.items import differences, excerpt
+from sumgate.reports.gravest import Story, stories_of, story_behind
+from sumgate.reports.items import Said, differences, excerpt
 from sumgate.reports.patterns import labels_sentence, pattern_sentences
 from sumgate.reports.position_wording import position_findings
 from sumgate.reports.printable import clipped
 from sumgate.reports.standings import Standings
-from sumgate.reports.wording import change_of, consequence, mean_text
+from sumgate.reports.wording import change_of, consequence, judging_sentences, mean_text
 
 _ITEMS_SHOWN = 5
+_GRAVE_DOCUMENTS, _GRAVE_ITEMS = 30, 3
 _QUOTED = 200
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]+")
 
@@ -67,20 +70,35 @@ def _document_lines(
         yield f"    {clipped(remark, _QUOTED)}"
     changes = all_item_changes(before, after, scores)
     found = differences(changes, scores, [own], run.documents[name].characters)
-    for said in excerpt(found, _ITEMS_SHOWN):
+    yield from _item_lines(excerpt(found, _ITEMS_SHOWN), len(found))
+
+
+def _item_lines(shown: list[Said], count: int) -> Iterator[str]:
+    for said in shown:
         yield f"    {said.line(clipped(said.change.item.text, _QUOTED), '[]')}"
         yield from (f"      {clipped(ground, _QUOTED)}" for ground in said.grounds())
-    if len(found) > _ITEMS_SHOWN:
-        yield f"    and {len(found) - _ITEMS_SHOWN} more"
+    if count > len(shown):
+        yield f"    and {count - len(shown)} more"
+
+
+def _story_lines(story: Story, most: int = _GRAVE_DOCUMENTS) -> Iterator[str]:
+    yield " ".join(story.sentences)
+    for name, found in list(story.harms.items())[:most]:
+        yield f"  {name}:"
+        yield from _item_lines(found[:_GRAVE_ITEMS], len(found))
+    if (rest := len(story.harms) - most) > 0:
+        yield f"  The report has {plural(rest, 'more document')}."
+    yield ""
 
 
 def _check_lines(run: Run, check: Check) -> Iterator[str]:
     yield f"{check.outcome.upper()} {check.id}" + (f" ({check.rule})" if check.rule else "")
-    pattern = pattern_sentences(run, check) if check.outcome == "fail" else []
+    is_told = story_behind(run, check) is not None
+    pattern = pattern_sentences(run, check) if check.outcome == "fail" and not is_told else []
     yield from (f"  {sentence}" for sentence in (*pattern, *check.reasons))
     if change := describe_change(run, check):
         yield f"  {'Before and after' if check.comparison else 'Mean'}: {change}"
-    if check.worst:
+    if check.worst and not is_told:
         yield from ("", "Worst documents:")
         before, after = map(by_document, run.sides(check.summarizer, side_of(check.rule)))
         for name in check.worst:
@@ -110,7 +128,10 @@ def _next_steps(run: Run, checks: list[Check]) -> Iterator[str]:
 
 def failure_text(run: Run, check: Check) -> str:
     """All that a reader of the log needs about one check."""
-    return safe_lines([*_check_lines(run, check), "", *_next_steps(run, [check])])
+    told: Iterable[str] = ()
+    if story := story_behind(run, check):  # several rules fail for one cause, and one tells it all
+        told = _story_lines(story, _GRAVE_DOCUMENTS if check == story.checks[0] else WORST_SHOWN)
+    return safe_lines([*told, *_check_lines(run, check), "", *_next_steps(run, [check])])
 
 
 def _overview(run: Run) -> Iterator[str]:
@@ -140,12 +161,19 @@ def verdict_text(run: Run) -> str:
     """The notices and the verdict, without details."""
     notices = (f"Note: {notice}" for notice in run.notices)
     report = [f"Report: {run.folder / 'report.html'}"] if run.folder else []
-    return safe_lines([*notices, _verdict_line(run), *report])
+    told = [
+        line
+        for story in stories_of(run).values()
+        for line in (story.sentences[:1] if story.checks else _story_lines(story, WORST_SHOWN))
+        if line
+    ]
+    return safe_lines([*notices, *told, *judging_sentences(run), _verdict_line(run), *report])
 
 
 def run_text(run: Run) -> str:
     lines = [f"Note: {notice}" for notice in run.notices]
     if not run.stopped:
+        lines += [line for story in stories_of(run).values() for line in _story_lines(story)]
         lines += [*_overview(run), ""]
         if (standings := Standings(run)).boards:
             lines += [" ".join(standings.advice), ""]
@@ -156,5 +184,5 @@ def run_text(run: Run) -> str:
         for check in run.checks:
             if check.outcome in ("fail", "inconclusive") or check in errors.values():
                 lines += [*_check_lines(run, check), ""]
-    lines.append(_verdict_line(run))
+    lines += [*judging_sentences(run), _verdict_line(run)]
     return safe_lines([*lines, *_next_steps(run, list(run.checks))])

@@ -8,9 +8,11 @@ from sumgate.harness.analysis.setting_changes import SettingChange, setting_chan
 from sumgate.harness.analysis.slicing import Group, groups
 from sumgate.harness.gate.checks import items_behind
 from sumgate.harness.gate.pairing import describe_unpaired
+from sumgate.harness.records.rulers import are_other_names
 from sumgate.harness.records.rules import Check
 from sumgate.harness.records.runs import Run, Side, by_document
 from sumgate.harness.records.series import Series
+from sumgate.reports.gravest import Story, stories_of
 from sumgate.reports.patterns import labels_sentence, pattern_sentences, plain_move
 from sumgate.reports.standings import Standings
 from sumgate.reports.wording import mean_text, most_severe_first
@@ -33,9 +35,15 @@ class Findings:
         return most_severe_first([c for c in kept if self.run.gate or c.outcome != "pass"])
 
     @cached_property
+    def story(self) -> Story | None:
+        return next(iter(stories_of(self.run).values()), None)
+
+    @cached_property
     def headline(self) -> list[str]:
         """What the first failing summarizer lost or got wrong, in plain sentences."""
         failing = [check for check in self.checks if check.outcome == "fail"]
+        if self.story and (self.story.checks or not failing):
+            return self.story.sentences
         own = (check for check in failing if check.summarizer == failing[0].summarizer)
         told = {items_behind(check.score, self.run.scores): check for check in own}
         found = [pattern_sentences(self.run, check) for check in told.values()]
@@ -72,6 +80,18 @@ class Findings:
             if found := setting_changes(pairing.baseline.settings, self.run.summarizers[name]):
                 grouped.setdefault(tuple(found), []).append(name)
         return grouped
+
+    @property
+    def is_measured_otherwise(self) -> bool:
+        run, was = self.run, self.run.baseline_ruler
+        return was is not None and (
+            run.ruler.has_other_judge_than(was)
+            or run.ruler.has_other_purpose_than(was)
+            or are_other_names(run.ruler.served, was.served)
+            or any(
+                are_other_names(run.served(n), p.baseline.served) for n, p in run.pairings.items()
+            )
+        )
 
     @property
     def unpaired(self) -> list[str]:

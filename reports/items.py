@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from sumgate.harness.basics.progress import plural
 from sumgate.harness.records.changes import ItemChange
+from sumgate.harness.records.derived import CRITICAL
 from sumgate.harness.records.documents import Third, third_of
 from sumgate.harness.records.scores import ScoreInfo
 from sumgate.harness.text.substance import shared_terms
@@ -29,9 +30,13 @@ class Said(NamedTuple):
     """One changed item, ready to show."""
 
     change: ItemChange
-    info: ScoreInfo
+    scores: Mapping[str, ScoreInfo]
     characters: int
     """Of the source."""
+
+    @property
+    def info(self) -> ScoreInfo:
+        return self.scores[self.change.score]
 
     @property
     def kind(self) -> str:
@@ -45,13 +50,23 @@ class Said(NamedTuple):
         change, info = self.change, self.info
         if change.item.is_overruled and change.state == "kept":
             return "overruled"
+        if severity := change.item.severity:
+            age = "" if change.was is None else "new " if change.is_harm else "old "
+            return f"{age}{severity} error"
         if not info.expected:
             age = "" if change.was is None else "newly " if change.is_harm else "already "
             return age + info.fault
+        if change.item.outcome == "partial":
+            return f"{'kept' if change.state == 'missing' else change.state} in part"
         if change.state == "missing":
             return info.fault
         is_partial = info.paired and shared_terms(change.item.text, self.closest) >= _PARTLY_THERE
         return change.state + " in part" * (is_partial and change.state != "kept")
+
+    @property
+    def is_critical(self) -> bool:
+        """Where no score reads grades, every fact of the user's would be."""
+        return self.change.item.importance == "critical" and CRITICAL in self.scores
 
     @property
     def closest(self) -> str:
@@ -90,7 +105,8 @@ class Said(NamedTuple):
         item = self.change.item
         notes = (item.lost_at, "by a label" if item.decided_by == "label" else None)
         after = "".join(f" {brackets[0]}{note}{brackets[1]}" for note in notes if note)
-        return f"{self.word}{', required' * item.required}: {text}{after}"
+        grade = ", required" if item.required else ", critical" * self.is_critical
+        return f"{self.word}{grade}: {text}{after}"
 
     def grounds(self) -> list[str]:
         """What a reader needs to check it."""
@@ -111,7 +127,7 @@ def differences(
 ) -> list[Said]:
     """New problems lead, those of the `first` scores before others. Old faults come last."""
     found = (
-        Said(each, scores[each.score], characters)
+        Said(each, scores, characters)
         for each in changes
         if each.is_harm or each.state == "gained" or not scores[each.score].expected
     )
@@ -119,6 +135,7 @@ def differences(
         found,
         key=lambda said: (
             not said.change.is_harm,
+            said.change.gravity[:3] if CRITICAL in scores else (),
             said.change.score not in first,
             _ORDER.index(said.kind) if said.kind in _ORDER else 0,
             said.change.score,

@@ -10,7 +10,8 @@ from sumgate.harness.records.series import number
 from sumgate.reports.cards import Card
 from sumgate.reports.console import accept_hint, describe_change
 from sumgate.reports.findings import Findings
-from sumgate.reports.items import differences, excerpt
+from sumgate.reports.gravest import stories_of, story_behind
+from sumgate.reports.items import Said, differences, excerpt
 from sumgate.reports.marking import diff_rows
 from sumgate.reports.position_wording import position_findings
 from sumgate.reports.printable import clipped, printable
@@ -19,6 +20,7 @@ from sumgate.reports.wording import (
     consequence,
     dollars,
     duration,
+    judging_sentences,
     mean_text,
     verdict_word,
 )
@@ -112,11 +114,25 @@ def _card(card: Card, failing: Collection[str]) -> Iterator[str]:
     first = [items_behind(score, scores) for score in failing]
     found = differences(card.changes, scores, first, card.info.characters)
     new = [said for said in found if said.kind != "old"]
-    for said in excerpt(new, _ITEMS):
+    yield from _items(excerpt(new, _ITEMS), len(new))
+
+
+def _items(shown: Sequence[Said], count: int) -> Iterator[str]:
+    for said in shown:
         yield f"  - {escaped(said.line(said.change.item.text, '()'))}"
         yield from (f"    - {escaped(ground, 240)}" for ground in said.grounds())
-    if new[_ITEMS:]:
-        yield f"  - and {len(new) - _ITEMS} more"
+    if count > len(shown):
+        yield f"  - and {count - len(shown)} more"
+
+
+def _gravest(findings: Findings) -> Iterator[str]:
+    for story in stories_of(findings.run).values():
+        if story.sentences != findings.headline:
+            yield escaped(" ".join(story.sentences), 2000)
+        for name, found in list(story.harms.items())[:_DOCUMENTS]:
+            yield "\n".join([f"- Document {escaped(name)}", *_items(found[:3], len(found))])
+        if (rest := len(story.harms) - _DOCUMENTS) > 0:
+            yield f"And {plural(rest, 'more document')} in report.html."
 
 
 def _standing(cards: Sequence[Card]) -> Iterator[str]:
@@ -133,11 +149,12 @@ def _standing(cards: Sequence[Card]) -> Iterator[str]:
 
 
 def _worst(findings: Findings) -> Iterator[str]:
-    failing = dict.fromkeys(check.score for check in findings.checks if check.outcome == "fail")
+    untold = (c for c in findings.checks if not story_behind(findings.run, c))
+    failing = dict.fromkeys(check.score for check in untold if check.outcome == "fail")
     cases = [
         c
         for c in findings.cases[:_DOCUMENTS]
-        if c.blamed_by or (failing and c.before and c.harm > 0)
+        if failing and (c.blamed_by or (c.before and c.harm > 0))
     ]
     if cases:
         yield "### Worst documents"
@@ -188,10 +205,25 @@ def _means(findings: Findings) -> Iterator[str]:
         yield "### Scores without a rule\n\n" + _table(["Summarizer", *ungated], rows)
 
 
+def _judging(findings: Findings) -> Iterator[str]:
+    return map(escaped, judging_sentences(findings.run))
+
+
 def summary_markdown(findings: Findings, room: int = MOST_CHARACTERS) -> str:
     """The verdict, and whole blocks, the most important first, for as long as they fit."""
     run, blocks = findings.run, []
-    for section in (_notices, _verdict, _rules, _changes, _worst, _leaderboard, _positions, _means):
+    for section in (
+        _notices,
+        _verdict,
+        _gravest,
+        _rules,
+        _changes,
+        _worst,
+        _leaderboard,
+        _positions,
+        _means,
+        _judging,
+    ):
         for block in section(findings):
             if (room := room - len(block.encode()) - 2) >= 0 or section is _verdict:
                 blocks.append(block)

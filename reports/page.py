@@ -45,6 +45,7 @@ _HELPERS: list[Any] = [
     *(gauges, diff_rows, cluster_plot, stretches, scatters, slices, trend_charts, Axis),
     *(wording.verdict_word, wording.change_of, can_be_accepted, wording.mean_text),
     *(wording.dollars, wording.duration, wording.p_value, wording.consequence),
+    wording.judging_sentences,
 ]
 
 

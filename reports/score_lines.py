@@ -5,9 +5,10 @@ from typing import Any
 
 from pydantic_core import to_jsonable_python
 
+from sumgate.harness.records.derived import ERRORS
 from sumgate.harness.records.scores import Item, Result, ScoreInfo
 
-_NOT_OF_A_ROW = {"text", "decided_by", "judged", "weight", "counterpart", "reason"}
+_NOT_OF_A_ROW = {"text", "decided_by", "judged", "weight", "counterpart", "reason", "sealed"}
 
 
 def _judged(item: Item) -> dict[str, Any]:
@@ -23,12 +24,14 @@ def score_line(
     row_id: str, result: Result, infos: Mapping[str, ScoreInfo], columns: Mapping[str, object]
 ) -> dict[str, Any]:
     """A field with nothing to say is left out."""
-    judged: dict[str, list[dict[str, Any]]] = {"facts": [], "statements": []}
+    judged: dict[str, list[dict[str, Any]]] = {"facts": [], "statements": [], "mistakes": []}
     reasons, findings = {}, {}
     for name, found in result.measurements.items():
         info, reasons[name] = infos[name], found.note or found.reason
         if info.of_facts or info.item == "claim":
             judged["facts" if info.of_facts else "statements"] += map(_judged, found.items)
+        elif name == ERRORS:
+            judged["mistakes"] += (_judged(item) | {"reason": item.reason} for item in found.items)
         else:
             faults = [
                 f"{item.text} ({item.reason})" if item.reason else item.text

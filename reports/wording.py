@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from statistics import fmean
 
+from sumgate.harness.basics.progress import plural
 from sumgate.harness.records.rules import BY_SEVERITY, Check
 from sumgate.harness.records.runs import Run
 from sumgate.harness.records.series import Series, info_of, number
@@ -50,3 +51,14 @@ def consequence(run: Run) -> str:
     if run.verdict == "inconclusive":
         return "The build is not blocked, unless you use --strict."
     return "The build is blocked." if run.exit_code else ""
+
+
+def judging_sentences(run: Run) -> list[str]:
+    sentences = []
+    for each in run.judging:
+        parts = [plural(each.calls, "call")]
+        if each.prompt_tokens is not None and each.completion_tokens is not None:
+            parts.append(f"{each.prompt_tokens:,} tokens in and {each.completion_tokens:,} out")
+        parts.append("cost unknown" if each.cost is None else dollars(each.cost))
+        sentences.append(f"Judge {each.model}: {', '.join(parts)}.")
+    return sentences

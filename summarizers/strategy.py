@@ -2,12 +2,14 @@
 
 from abc import abstractmethod
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, ClassVar, Literal, Self
 
 from pydantic import Field, JsonValue, PositiveInt, model_validator
 
+from sumgate.harness.basics.errors import InputError
 from sumgate.harness.basics.record import Record
 from sumgate.harness.execution.runtime import runtime_of
 from sumgate.harness.models.clients import chat_model, require_model
@@ -102,6 +104,27 @@ class Strategy(Summarizer):
     def columns_used(self) -> set[str]:
         """The suite's own `variables` come first."""
         return self._named - _VARIABLES - self.variables.keys()
+
+    @property
+    def writing_model(self) -> ModelSettings:
+        return self.model
+
+    @property
+    def writing_brief(self) -> str:
+        """Without a chat's earlier turns, which are examples."""
+        if self.model.name == EXTRACTIVE:
+            return ""
+        last = (
+            self.messages or self.prompt or self.prompts.whole or _bundled(self.prompt_set, "whole")
+        )
+        known = {"audience": self.audience, "max_words": self.max_words, **self.variables}
+        system = [self.system.source] if self.system else []
+        system += [source for role, source in last.messages if role == "system"]
+        asked = [source for role, source in last.messages if role == "user"][-1]
+        brief = Prompt.plain(last.name, "\n\n".join([*system, asked]))
+        with suppress(InputError):  # it may compute with a document's own values
+            return brief.render({name: f"[{name}]" for name in brief.variables} | known)[0][1]
+        return brief.source
 
     @property
     def fixed(self) -> bool:

@@ -7,8 +7,9 @@ from pathlib import Path
 import pytest
 
 import sumgate
+from support.judging import between_tags, honest
 from support.samples import ROOT, write_rows
-from support.threads import CLAIMS, INVENTION, between_tags, literal_judge, meetings
+from support.threads import CLAIMS, INVENTION, meetings
 
 LITTER = shutil.ignore_patterns("__pycache__", "*.egg-info")
 
@@ -38,14 +39,14 @@ def as_json(summary, *actions):
         (lambda said, due: as_json(said, due), []),
         (lambda said, due: json.dumps({"summary": said, "next_steps": [due]}), ["json_schema"]),
         (lambda said, due: as_json(said, f"Sadly, {due}"), ["tone"]),
-        (lambda said, due: as_json(said), ["claim_recall", "tone"]),
-        (lambda said, due: as_json(f"{said} {INVENTION}", due), ["claim_precision"]),
+        (lambda said, due: as_json(said), ["fact_recall_action", "tone"]),
+        (lambda said, due: as_json(f"{said} {INVENTION}", due), ["serious_errors"]),
     ],
 )
 def test_each_check_of_the_support_example_fails_on_a_bad_change(serve, change, failing):
     def chat(request):
-        if between_tags("statements", request):
-            return literal_judge(request)
+        if between_tags("source", request) and not between_tags("criteria", request):
+            return honest(request)
         if summary := between_tags("summary", request):
             met = {1: "Sadly" not in summary, 2: " by " in summary}
             rows = [{"id": n, "quote": "", "reason": "", "met": m} for n, m in met.items()]

@@ -1,6 +1,5 @@
 """docs/first-gate.md and the GitLab job of docs/ci.md, carried out as they are written."""
 
-import json
 import os
 import re
 import shlex
@@ -13,6 +12,7 @@ import yaml
 
 import sumgate
 from support.github_runner import git
+from support.judging import honest
 from support.samples import ROOT, lead, write_suite
 
 BLOCK = re.compile(r"(?:Save this as `([^`]+)`:\n\n)?```(\w+)\n(.*?)```", re.DOTALL)
@@ -24,12 +24,7 @@ def chat(request):
     if "response_format" not in request:
         sentences = re.split(r"(?<=\.)\s+", prompt)
         return " ".join(sentences[: 1 if "one short sentence" in prompt else 3])
-    text, listed = (part for _, part in re.findall(r"<(\S+)>\n(.*?)\n</\1>", prompt, re.DOTALL))
-    verdicts = [
-        {"id": each["id"], "quote": each["statement"], "supported": each["statement"] in text}
-        for each in map(json.loads, listed.splitlines())
-    ]
-    return json.dumps({"verdicts": verdicts})
+    return honest(request)
 
 
 @pytest.fixture
@@ -42,12 +37,13 @@ def shell(monkeypatch):
 def test_the_first_gate(serve, shell, cli, monkeypatch):
     # The starter with the extra `local` takes long, and has its own test.
     monkeypatch.setattr("sumgate.harness.basics.extras.find_spec", lambda _: None)
-    address = serve(script=chat).model()["base_url"]
+    monkeypatch.setenv("OPENAI_BASE_URL", serve(script=chat).model()["base_url"])
+    monkeypatch.setenv("OPENAI_API_KEY", "not-a-real-key")
     output, languages = "", set()
     for file, language, content in BLOCK.findall((ROOT / "docs/first-gate.md").read_text()):
         languages.add(language)
         if file:
-            Path(file).write_text(re.sub(r"http://[^\"]+", address, content))
+            Path(file).write_text(content)
         elif language == "text":
             shown = [line for line in content.splitlines() if line.strip() != "..."]
             assert [line for line in shown if line not in output.splitlines()] == [], output

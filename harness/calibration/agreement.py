@@ -13,7 +13,8 @@ from sumgate.harness.datasets.labels import Labelled
 from sumgate.harness.execution.runtime import Runtime
 from sumgate.harness.judges.base import Judge, not_stated
 from sumgate.harness.metrics.base import Sample, Scorer
-from sumgate.harness.metrics.judged import FactRecall, Faithfulness
+from sumgate.harness.metrics.findings import FactRecall
+from sumgate.harness.metrics.judged import Faithfulness
 from sumgate.harness.records.scores import Item, Measurement
 from sumgate.harness.runner.scoring import measure
 
@@ -31,7 +32,7 @@ class Answer(Record):
 
     @classmethod
     def of(cls, item: Item) -> "Answer":
-        sure = item.confidence or 0
+        sure = item.support
         return cls(
             statement=item.text, supported=item.holds, confidence=sure, evidence=item.evidence
         )
@@ -95,7 +96,7 @@ def auc(people: Values, confidence: Values, weights: Values) -> float:
 def agreement(items: Sequence[Judged], unit: Unit, judge: str) -> Calibration:
     people = np.array([item.people for item in items], dtype=np.float64)
     said = np.array([item.judge.holds for item in items], dtype=np.float64)
-    confidence = np.array([item.judge.confidence or 0 for item in items])
+    confidence = np.array([item.judge.support for item in items])
     names, document = np.unique([item.row.document.id for item in items], return_inverse=True)
     measures: dict[str, Callable[[Values], float]] = {
         "balanced_accuracy": lambda weights: balanced_accuracy(people, said, weights),
@@ -114,7 +115,7 @@ def agreement(items: Sequence[Judged], unit: Unit, judge: str) -> Calibration:
     limits = np.quantile(resampled, [0.025, 0.975], axis=0).T.tolist() if resampled else []
     wrong = [item for item in items if item.people != item.judge.holds]
     wrong = list({(item.judge.text, item.people): item for item in wrong}.values())
-    wrong.sort(key=lambda item: -abs((item.judge.confidence or 0) - item.people))
+    wrong.sort(key=lambda item: -abs(item.judge.support - item.people))
     return Calibration(
         unit=unit,
         judge=judge,
@@ -138,7 +139,7 @@ def _judged(row: Labelled, found: Measurement) -> list[Judged]:
     if row.faithful is None:
         return [Judged(row, *pair) for pair in zip(row.present, found.items, strict=True)]
     # A summary is as faithful as its weakest claim.
-    weakest = min(found.items, key=lambda item: item.confidence or 0, default=not_stated(""))
+    weakest = min(found.items, key=lambda item: item.support, default=not_stated(""))
     return [Judged(row, row.faithful, weakest)]
 
 

@@ -40,7 +40,10 @@ async def calibrate_suite(suite: LoadedSuite, earlier: Iterable[Result]) -> Cali
     async with suite.runtime() as runtime:
         documents = await suite.load_documents(runtime)
         wanted = [each for each in documents if each.id in {label.document for label in labels}]
-        by_id = {each.id: each for each in (await prepare_for(suite, wanted, baseline, runtime))[0]}
+        by_id = {
+            each.document.id: each.document
+            for each in await prepare_for(suite, wanted, baseline, runtime)
+        }
 
         async def judged(label: Label) -> Judged | None:
             document, metric = by_id.get(label.document), metrics.get(label.score)

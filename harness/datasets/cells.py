@@ -168,15 +168,15 @@ def _fact(item: object) -> Fact | None:
         return None
     options = {
         name: given[name]
-        for name in ("required", "forbidden", "position")
-        if given.get(name) is not None
+        for name in ("required", "forbidden", "position", "importance", "kind")
+        if given.get(name) not in (None, "")
     }
     try:
         return Fact.model_validate({"text": text, **options})
     except ValidationError:
         raise CellError(
             "has a wrong item: `required` or `forbidden` must be true or false, and not both true, "
-            "and `position` from 0 to 1."
+            "`position` from 0 to 1, `importance` critical or supporting, and `kind` a word."
         ) from None
 
 

@@ -26,8 +26,15 @@ class Change(NamedTuple):
         return not self.watched_by
 
 
-_COVERAGE = ("fact_recall", "fact_support", "entity_recall", "rouge1_recall", "words")
-_TRUTH = ("faithfulness", "fact_support", "fact_recall")
+_COVERAGE = (
+    "fact_recall",
+    "critical_recall",
+    "fact_support",
+    "entity_recall",
+    "rouge1_recall",
+    "words",
+)
+_TRUTH = ("faithfulness", "serious_errors", "fact_support", "fact_recall")
 
 CHANGES = (
     Change(
@@ -60,7 +67,7 @@ CHANGES = (
         "invent",
         "one invented sentence is added",
         sentence_edits.invent_a_sentence,
-        ("faithfulness", "rouge1_precision"),
+        ("faithfulness", "serious_errors", "rouge1_precision"),
     ),
     Change(
         "shuffle",

@@ -17,7 +17,8 @@ from sumgate.harness.records.scores import Result
 from sumgate.harness.runner.comparing import Rescoring, pair_with_baseline
 from sumgate.harness.runner.matching import with_paired_scores
 from sumgate.harness.runner.preflight import require_ready
-from sumgate.harness.runner.preparing import prepare_for
+from sumgate.harness.runner.preparing import infos_for, prepare_for
+from sumgate.harness.runner.probing import require_sound_judges
 from sumgate.harness.runner.scoring import Scoring
 from sumgate.harness.storage.choosing import Chosen
 from sumgate.harness.suites.loaded import LoadedSuite
@@ -60,11 +61,13 @@ async def drill_suite(suite: LoadedSuite, chosen: Chosen) -> Drill:
         documents = await suite.load_documents(runtime)
         await require_ready(replace(suite, summarizers={}), documents, runtime)
         paired = pair_with_baseline(suite, chosen, documents, from_git=False, lenient=False)
-        judged, infos = await prepare_for(suite, documents, baseline, runtime)
+        await require_sound_judges(suite.scorers, documents, runtime)
+        prepared = await prepare_for(suite, documents, baseline, runtime)
+        judged, infos = [each.document for each in prepared], infos_for(suite, prepared)
         spare = spare_scorers(suite.scores)
         scorers = [*suite.scorers, *spare]
         scoring = Scoring(scorers, judged, runtime)
-        rescoring, pairings = Rescoring(scoring, infos), dict[str, Pairing]()
+        rescoring, pairings = Rescoring(scoring, infos, {}), dict[str, Pairing]()
         for name, pairing in paired.items():
             again = await rescoring.of(pairing, ())
             for snapshot in again.snapshots:

@@ -2,6 +2,7 @@
 
 import asyncio
 import threading
+from collections import defaultdict
 from collections.abc import Awaitable, Callable, Hashable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AsyncExitStack
@@ -12,6 +13,7 @@ from sumgate.harness.basics.progress import say
 from sumgate.harness.execution.budget import Budget, Ledger
 from sumgate.harness.execution.context import Context
 from sumgate.harness.execution.pool import ModelPool, Models
+from sumgate.harness.records.summaries import Call
 from sumgate.harness.storage.cache import Cache, cache_folder
 
 _Value = TypeVar("_Value")
@@ -40,6 +42,8 @@ class Runtime:
         self.cache = cache or Cache(cache_folder(), say)
         self.resumed = self.cache.begin(name, resume=resume)
         self.ledger = Ledger(budget or Budget())
+        self.judge_calls: dict[str, list[Call]] = defaultdict(list)
+        """By the model's name. A reply from the cache is no call."""
         self.cleanup = AsyncExitStack()
         self.closing = threading.Event()
         """Long local work checks this, so that Ctrl-C need not wait for it."""

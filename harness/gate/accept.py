@@ -1,17 +1,19 @@
 """Turns a run into the next baseline."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
+from functools import partial
 
 from sumgate.harness.basics.errors import InputError, MeasurementError, SumgateError
 from sumgate.harness.gate.required import check_required_in_new
-from sumgate.harness.records.baselines import Acceptance, Baseline, sealed
+from sumgate.harness.records.baselines import Acceptance, Baseline
 from sumgate.harness.records.documents import Document, Fact
 from sumgate.harness.records.redaction import safe_reason
 from sumgate.harness.records.rules import Check
 from sumgate.harness.records.runs import Pairing, Run, Snapshot
 from sumgate.harness.records.scores import Item, Measurement, Result
+from sumgate.harness.storage.sealing import seal, seal_facts
 
 
 class FailingRunError(SumgateError):
@@ -23,21 +25,20 @@ def can_be_accepted(checks: Iterable[Check]) -> bool:
     return any("baseline" in check.fails_on for check in checks)
 
 
-def _lean(snapshot: Snapshot, run: Run) -> Snapshot:
-    """With no words but the summaries' and the user's own facts. Ids and spans stay."""
+def _lean(snapshot: Snapshot, run: Run, sources: Mapping[str, Document]) -> Snapshot:
+    """With no readable words but the summaries' and the user's own facts. Ids and spans stay."""
 
     def lean(row: Result, score: str) -> Measurement:
-        info, found, document = (
-            run.scores.get(score),
-            row.of(score),
-            run.documents.get(row.document),
-        )
-        given = {f.text for f in document.facts} if document and not document.derived_from else ()
+        info, found = run.scores.get(score), row.of(score)
+        document, source = run.documents.get(row.document), sources.get(row.document)
+        given = {fact.text for fact in document.facts if not fact.derived} if document else ()
 
         def bare(item: Item) -> Item:
             is_known = item.text in given or (item.text in row.summary)
-            text = item.text if is_known else ""
-            return item.unquoted(text).model_copy(update={"lost_at": None})
+            why = item.reason if item.severity else ""
+            sealed = seal(why, source) if why and source else item.sealed
+            update = {"lost_at": None, "sealed": sealed}
+            return item.unquoted(item.text if is_known else "").model_copy(update=update)
 
         reason = found.reason and safe_reason(found.reason, info)
         return replace(found, reason=reason, note=None, items=tuple(map(bare, found.items)))
@@ -53,15 +54,17 @@ def _lean(snapshot: Snapshot, run: Run) -> Snapshot:
 
 
 def _sealed_facts(run: Run, documents: Iterable[Document]) -> dict[str, str | tuple[Fact, ...]]:
-    derived = {info.derived_from: info.facts for info in run.documents.values()}
+    derived = {info.derived_from: info.derived for info in run.documents.values()}
     origins = {document.facts_origin: document for document in documents}
-    return {key: sealed(derived[key], each) for key, each in origins.items() if key in derived}
+    return {key: seal_facts(derived[key], each) for key, each in origins.items() if key in derived}
 
 
 def _extended(old: Snapshot, new: Snapshot) -> Snapshot:
     """The old rows, which the run has scored as it does its own, and the new documents' rows."""
     added = tuple(result for result in new.results if result.document not in old.documents)
-    return new.model_copy(update={"settings": old.settings, "results": old.results + added})
+    return new.model_copy(
+        update={"settings": old.settings, "served": old.served, "results": old.results + added}
+    )
 
 
 def _failures(run: Run, only_new: bool) -> Iterator[tuple[str, str]]:
@@ -121,7 +124,7 @@ def _next_pair(
 def next_baseline(
     run: Run,
     old: Baseline | None,
-    documents: Iterable[Document],
+    documents: Sequence[Document],
     *,
     reason: str | None = None,
     only_new: bool = False,
@@ -129,21 +132,25 @@ def next_baseline(
     """A reason makes the run the new anchor too. `only_new` leaves every paired row as it is."""
     reason = (reason or "").strip() or None
     _require_acceptable(run, old, reason, only_new)
+    contents = {name: info.hashes.content for name, info in run.documents.items()}
+    sources = {each.id: each for each in documents if contents.get(each.id) == each.content_hash}
+    lean = partial(_lean, run=run, sources=sources)
     summarizers, anchors = {}, {}
     for name in run.summarizers:
         pairing = run.pairings.get(name) if old else None
         baseline, anchor = _next_pair(
             run.snapshot(name), pairing, moves_anchor=bool(reason), only_new=only_new
         )
-        summarizers[name] = _lean(baseline, run)
+        summarizers[name] = lean(baseline)
         if anchor:
-            anchors[name] = _lean(anchor, run)
+            anchors[name] = lean(anchor)
     if old and only_new:
         gone = [name for name in old.summarizers if name not in summarizers]
-        summarizers |= {name: _lean(old.summarizers[name], run) for name in gone}
-        anchors |= {name: _lean(old.anchors[name], run) for name in gone if name in old.anchors}
+        summarizers |= {name: lean(old.summarizers[name]) for name in gone}
+        anchors |= {name: lean(old.anchors[name]) for name in gone if name in old.anchors}
     given = (Acceptance(reason=reason, at=datetime.now(UTC)),) if reason else ()
     return Baseline(
+        ruler=run.ruler,
         reasons=(*(old.reasons if old else ()), *given),
         derived_facts=_sealed_facts(run, documents),
         summarizers=summarizers,

@@ -12,6 +12,7 @@ from sumgate.harness.basics.progress import plural
 from sumgate.harness.gate.drops import Paired
 from sumgate.harness.gate.findings import Finding
 from sumgate.harness.records.changes import item_changes
+from sumgate.harness.records.derived import counted_by
 from sumgate.harness.records.series import ROUNDING, Series, by_unit, number
 
 _LARGE_SHARE_OF_RANGE = 0.25
@@ -41,7 +42,8 @@ def _had(series: Series, document: str) -> float:
 
 def _items(series: Series, document: str, *, holding: bool) -> float:
     rows, score = series.results[document], series.info.part_of or series.score
-    return fmean(sum(item.holds == holding for item in row.of(score).items) for row in rows)
+    counted = (counted_by(series.score, row.of(score).items) for row in rows)
+    return fmean(sum(item.holds == holding for item in items) for items in counted)
 
 
 def _is_more_than_a_flip(before: Series, after: Series, document: str) -> bool:

@@ -86,8 +86,8 @@ class Paired:
         )
 
     def tolerance(self, rule: Rule) -> float:
-        """A standard rule's allows for rewording, and so shrinks where there is little of that."""
-        is_fixed = not rule.standard or rule.is_guard or self.after.info.of_facts
+        """A standard rule's on claims allows for rewording, and shrinks where there is little."""
+        is_fixed = not rule.standard or rule.is_guard or not self.after.info.paired
         if is_fixed or not self.unit_drops:
             return rule.tolerated_drop
         size = math.sqrt(fmean(drop**2 for drop in self.unit_drops.values()))
@@ -172,13 +172,19 @@ def check_mean_drop(paired: Paired, rule: Rule, since: str) -> Iterator[Finding]
             yield Finding("fail", reason, paired.worst)
 
 
+def fewest_documents(rule: Rule) -> int:
+    """To pass. A standard rule needs so many that, if none of them lost everything, the share of
+    all documents that would is within its limit."""
+    if not (rule.standard and rule.max_drop):
+        return FEWEST_DOCUMENTS
+    return min(FEWEST_DOCUMENTS, math.ceil(math.log(ALPHA) / math.log(1 - rule.max_drop)))
+
+
 def check_evidence(paired: Paired, found: Comparison, rule: Rule, since: str) -> Iterator[Finding]:
-    """A drop within `max_drop` fails if it is real, and passes if more can be ruled out."""
+    """A drop that `max_drop` lets by fails if it is real, and passes if more can be ruled out."""
     score, limit = paired.after.score, rule.max_drop or 0
-    tolerance = paired.tolerance(rule)
-    # Facts for a few documents only add to what the standard rules say of them all.
-    is_extra = rule.standard and paired.after.info.of_facts
-    if found.drop > limit + ROUNDING or rule.is_guard:
+    tolerance, fewest = paired.tolerance(rule), fewest_documents(rule)
+    if rule.is_guard:
         return
     if is_real(found, tolerance):
         origin = " (a quarter of max_drop)" if rule.tolerance is None else ""
@@ -188,24 +194,26 @@ def check_evidence(paired: Paired, found: Comparison, rule: Rule, since: str) ->
         )
         yield Finding("fail", reason, paired.worst)
         return
+    if found.drop > limit + ROUNDING:
+        return
     high = found.drop if found.drop_high is None else found.drop_high
-    if high > limit + ROUNDING and not (rule.standard and found.documents < FEWEST_DOCUMENTS):
+    if high > limit + ROUNDING and not (rule.standard and found.documents < fewest):
         advice = "More documents would hardly settle it, since the drop lies at the limit."
         needed = None
         if (room := limit - found.drop) > ROUNDING:
             enough = found.documents * ((high - found.drop) / room) ** 2
-            needed = max(FEWEST_DOCUMENTS, math.ceil(enough))
+            needed = max(fewest, math.ceil(enough))
             advice = f"About {needed:,} documents would settle it; there are {found.documents:,}."
         reason = f"A drop of {number(high)} in {score} cannot be ruled out (max_drop {limit:g})."
         yield Finding("inconclusive", f"{reason} {advice}", paired.worst, needed=needed)
-    elif found.documents < FEWEST_DOCUMENTS and not (paired.identical or is_extra):
+    elif found.documents < fewest and not paired.identical:
         reason = (
             f"A drop of {limit:g} in {score} cannot be ruled out on "
-            f"{plural(found.documents, 'document')}: a comparison needs {FEWEST_DOCUMENTS}."
+            f"{plural(found.documents, 'document')}: a comparison needs {fewest}."
         )
         if found.documents < len(paired.drops):
             reason += " Copies and rearrangements of one text count once."
-        yield Finding("inconclusive", reason, paired.worst, needed=FEWEST_DOCUMENTS)
+        yield Finding("inconclusive", reason, paired.worst, needed=fewest)
 
 
 def check_unadjusted(raw: Paired, rule: Rule) -> Iterator[Finding]:

@@ -32,6 +32,8 @@ from sumgate.harness.gate.drops import (
 )
 from sumgate.harness.gate.findings import CHANCE_FOR_CONCENTRATED_HARM, Finding
 from sumgate.harness.gate.required import check_prohibited, check_required, check_required_in_new
+from sumgate.harness.gate.standard import may_not_apply, only_adds
+from sumgate.harness.records.derived import BY_KIND
 from sumgate.harness.records.rules import BAD_OUTPUT_RULE, BY_SEVERITY, Check, Comparison, Outcome
 from sumgate.harness.records.runs import Run, Side, side_of
 from sumgate.harness.records.scores import Result
@@ -56,6 +58,9 @@ class _Case:
         self.paired = Paired(self._series(self.before), self.series, units)
         self.since = self.side.against or "the baseline"
         self.compares = self.rule is not None and self.rule.max_drop is not None
+        self._is_optional = self.rule is not None and may_not_apply(check.score, self.rule)
+        is_idle = self._is_optional and not self.series.means
+        self.only_adds = is_idle or (self.rule is not None and only_adds(check.score, self.rule))
         self.is_graded = self.rule is not None and is_graded(self.paired)
         self.anchored = self._against_anchor() if self.rule and self.rule.needs_baseline else None
 
@@ -100,7 +105,8 @@ class _Case:
         if self.series.info.paired and not self.before:
             yield Finding("inconclusive", f"No document can be compared with {self.since} yet.")
             return
-        yield from check_obtained(self.series, gated=bool(self.rule) and not self._is_default)
+        is_needed = bool(self.rule) and not (self._is_default or self._is_optional)
+        yield from check_obtained(self.series, gated=is_needed)
         if self.check.name == MEASURED and not self.series.errors:
             for score in self.run.scores:
                 yield from check_obtained(self._series(self.results, score), gated=False)
@@ -126,7 +132,8 @@ class _Case:
             for found in check_obtained(paired.before, gated=False):
                 yield found._replace(reason=f"On the side of {name}: {found.reason}")
         if comparison:
-            yield from check_evidence(self.paired, comparison, self.rule, self.since)
+            if all(found.outcome != "fail" for found in beyond):
+                yield from check_evidence(self.paired, comparison, self.rule, self.since)
             if raw := self.series.info.unadjusted:
                 was, now = (self._series(rows, raw) for rows in (self.before, self.results))
                 yield from check_unadjusted(Paired(was, now, self._units), self.rule)
@@ -224,9 +231,8 @@ def _reason(run: Run, checks: list[Check], verdict: Outcome) -> str:
         run.gate, run.scores
     ):
         documents = f"the {plural(min(paired), 'document')} compared"
-    if partly := sorted(
-        {score for score in run.gate for row in run.results if row.of(score).reason}
-    ):
+    scores = run.gate.keys() - BY_KIND.keys()
+    if partly := sorted({score for score in scores for row in run.results if row.of(score).reason}):
         return f"Every rule holds on {documents} (some have no {' or '.join(partly)})."
     return f"Every rule holds on {documents}."
 
@@ -244,6 +250,8 @@ def evaluate(run: Run) -> Run:
         comparison = case.comparison(p_values.get((case.check.id, "mean")))
         findings = list(case.required_findings()) if case.check.id in keepers else []
         findings += case.findings(comparison, p_values.get((case.check.id, "nulls"), 1), chance)
+        if case.only_adds:
+            findings = [found for found in findings if found.outcome != "inconclusive"]
         if run.stopped:
             findings = [found for found in findings if found.outcome == "fail"]
             findings.append(Finding("error", run.stopped))

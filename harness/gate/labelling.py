@@ -3,17 +3,17 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from statistics import fmean
 
+from sumgate.harness.records.derived import ERRORS, FACTS, derived_again, share_holding
 from sumgate.harness.records.labels import Label, summary_hash
 from sumgate.harness.records.runs import Match, MeasuredPair, Run, Side, Snapshot
 from sumgate.harness.records.scores import (
-    HOLDING,
     Item,
     ItemOutcome,
     Measurement,
     Result,
     ScoreInfo,
+    credit_for,
 )
 
 Measurements = dict[str, Measurement]
@@ -25,21 +25,13 @@ def _decided(item: Item, label: Label | None, info: ScoreInfo) -> Item:
     if label is None or not item.can_be_labelled:
         unlabelled = {"outcome": judged, "judged": None, "decided_by": "judge"}
         return item.model_copy(update=unlabelled) if item.judged else item
-    holds, agrees = label.supported != info.prohibits, judged in HOLDING
+    holds = label.supported != info.prohibits
     tested: tuple[ItemOutcome, ItemOutcome] = ("unmet", "met")
     outcome = (tested if info.quotes_summary else ("not_stated", "supported"))[holds]
-    update = {"outcome": judged if holds == agrees else outcome, "judged": judged}
+    outcome = "partial" if label.in_part and not label.supported else outcome
+    agrees = credit_for(outcome) == credit_for(judged)
+    update = {"outcome": judged if agrees else outcome, "judged": judged}
     return item.model_copy(update=update | {"decided_by": "label"})
-
-
-def _moved(found: Measurement, items: tuple[Item, ...]) -> Measurement:
-    share = 1 / len(items)
-    gain = sum(
-        (new.holds - old.holds) * (share if old.weight is None else old.weight)
-        for old, new in zip(found.items, items, strict=True)
-    )
-    value = found.value if found.value is None else round(min(1, max(0, found.value + gain)), 9)
-    return replace(found, value=value if gain else found.value, items=items)
 
 
 class _Labelling:
@@ -52,19 +44,12 @@ class _Labelling:
     def _concerns(self, document: str) -> bool:
         return self._only is None or document in self._only
 
-    def _parts(self, score: str, found: Measurements, document: str) -> Measurements:
-        """The scores that are worked out from the same facts."""
-        facts, items, parts = self._run.documents[document].facts, found[score].items, {}
-        for name, info in self._run.scores.items():
-            if info.part_of != score or name not in found or len(facts) != len(items):
-                continue
-            values = [
-                item.holds if info.third or item.is_overruled else item.confidence or 0
-                for fact, item in zip(facts, items, strict=True)
-                if info.third in (None, fact.third)
-            ]
-            parts[name] = replace(found[name], value=fmean(values)) if values else found[name]
-        return parts
+    def _derived(self, score: str, found: Measurements, document: str) -> Measurements:
+        """The scores that rest on this one's items."""
+        if score in (FACTS, ERRORS):
+            return derived_again(found, self._run.documents[document].facts)
+        own = found[score]
+        return {} if own.value is None else {score: replace(own, value=share_holding(own.items))}
 
     def measurements(self, found: Measurements, document: str, summary: str) -> Measurements:
         """The same mapping if nothing changes."""
@@ -82,8 +67,8 @@ class _Labelling:
             )
             items = tuple(_decided(*pair, info) for pair in zip(each.items, last, strict=True))
             if items != each.items:
-                found = found | {score: _moved(each, items)}
-                found |= self._parts(score, found, document)
+                found = found | {score: replace(each, items=items)}
+                found |= self._derived(score, found, document)
         return found
 
     def results(self, rows: Sequence[Result]) -> tuple[Result, ...]:

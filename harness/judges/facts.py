@@ -1,5 +1,9 @@
 """Facts for documents that have none, and each fact's place in its source."""
 
+import math
+from collections.abc import Sequence
+from statistics import median
+
 import numpy as np
 import regex
 
@@ -15,6 +19,9 @@ from sumgate.harness.text.substance import is_question, is_small_talk
 from sumgate.harness.text.words import count_words, terms
 
 FACTS_FROM_SOURCE = 9
+_WORDS_A_FACT, _FEWEST_FACTS, _MOST_FACTS = 12, 8, 39
+# Times the root of the source's words: about 130 words for a call, and 400 for an hour's meeting.
+_USUAL_LENGTH = 4
 _FEWEST_TERMS, _FEWEST_SPOKEN_TERMS = 2, 4
 _REFERS_BACK = lazy_regex(r"(?:(?:and|but|so|then),? )?(?:it|that|this|they|he|she)\b", regex.I)
 _PERSONAL = lazy_regex(r"\b(?:I|you|your|my|me)\b")
@@ -66,9 +73,20 @@ def _from_source(text: str) -> list[str]:
     return list(map(_worded, found))
 
 
-def extracted_facts(text: str, is_reference: bool) -> list[str]:
-    """A reference's claims, or some of a source's own sentences. No model is needed."""
-    return [claim.text for claim in read_claims(text)] if is_reference else _from_source(text)
+def extracted_facts(source: str, references: Sequence[str]) -> list[str]:
+    """The first reference's claims, or some of the source's own sentences. No model is needed."""
+    return (
+        [claim.text for claim in read_claims(references[0])] if references else _from_source(source)
+    )
+
+
+def room_for_facts(source: str, references: Sequence[str], summaries: Sequence[str]) -> int:
+    """How many facts to ask for: what such summaries have room for, and the source has."""
+    words = count_words(source)
+    usual = median(map(count_words, references or summaries or [""]))
+    wanted = usual or _USUAL_LENGTH * math.sqrt(words)
+    most = min(max(_FEWEST_FACTS, wanted / _WORDS_A_FACT), words / _WORDS_A_FACT, _MOST_FACTS)
+    return math.ceil(most) + 1
 
 
 def locate_facts(facts: tuple[Fact, ...], text: str) -> tuple[Fact, ...]:

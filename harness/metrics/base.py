@@ -4,13 +4,14 @@ from abc import abstractmethod
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import ClassVar, Literal, NamedTuple
+from typing import ClassVar, Literal, NamedTuple, Self
 
 from sumgate.harness.basics.extras import require_extra
 from sumgate.harness.basics.record import Record
 from sumgate.harness.execution.context import Context
 from sumgate.harness.execution.runtime import Runtime, runtime_of
 from sumgate.harness.judges.base import Judge
+from sumgate.harness.judges.probes import Asking
 from sumgate.harness.metrics.meanings import MEANINGS
 from sumgate.harness.records.documents import Document
 from sumgate.harness.records.labels import HASH_PREFIX, Label
@@ -33,6 +34,8 @@ class Sample(NamedTuple):
     usage: Usage = Usage()
     labels: tuple[Label, ...] = ()
     """What reviewers said of this document's summaries, for a chat judge to go by."""
+    reading: int = 0
+    """Above 0, the judge is to read it anew."""
 
     def examples_for(self, score: str) -> list[tuple[str, bool]]:
         own = [label for label in self.labels if label.score == score]
@@ -102,10 +105,21 @@ class BaseMetric(Record):
         """The documents' variables that it reads."""
         return set()
 
+    def for_scores(self, names: Sequence[str], *, with_parts: bool) -> tuple[Self, list[str]]:
+        """As it is set up to give these scores, with all those that then come with them.
+
+        `with_parts` adds those that are worked out from the same items.
+        """
+        wholes = {name: info.part_of or name for name, info in self.scores.items()}
+        wanted = {wholes[name] for name in names}
+        parts = [name for name in wholes if wholes[name] in wanted and with_parts]
+        is_compound = len(parts) > len(wanted)
+        return self, list(dict.fromkeys([*(parts if is_compound else ()), *names]))
+
     @property
-    def derives_facts(self) -> bool:
-        """Whether documents that have no facts get some for it."""
-        return False
+    def asking(self) -> Asking | None:
+        """What it asks of its judge, if a case with a known answer can be made of that."""
+        return None
 
     async def ask_again(
         self, score: str, sample: Sample, statement: str, context: Context

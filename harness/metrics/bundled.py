@@ -6,8 +6,10 @@ from sumgate.harness.metrics.bleurt import Bleurt
 from sumgate.harness.metrics.claims import ClaimComparison
 from sumgate.harness.metrics.embedded import Coherence, Cosine
 from sumgate.harness.metrics.entities import Entities, NumberPrecision
+from sumgate.harness.metrics.findings import FactRecall
+from sumgate.harness.metrics.guards import Guards
 from sumgate.harness.metrics.json_schema import JsonSchema
-from sumgate.harness.metrics.judged import FactRecall, Faithfulness, ForbiddenFacts
+from sumgate.harness.metrics.judged import Faithfulness, ForbiddenFacts
 from sumgate.harness.metrics.preference import Preference
 from sumgate.harness.metrics.rouge import Rouge1, Rouge2, RougeL, RougeLsum
 from sumgate.harness.metrics.rubric import Rubric
@@ -22,7 +24,7 @@ from sumgate.harness.metrics.surface import (
 )
 
 METRICS: tuple[type[AnyMetric], ...] = (
-    ClaimComparison, FactRecall, Faithfulness, ForbiddenFacts, Rubric, Preference,
+    ClaimComparison, Guards, FactRecall, Faithfulness, ForbiddenFacts, Rubric, Preference,
     Entities, NumberPrecision,
     Rouge1, Rouge2, RougeL, RougeLsum, BertScore, Bleurt, Cosine, Coherence,
     Compression, Words, Repetition, Format, JsonSchema, Latency, Tokens, Cost,

@@ -1,15 +1,13 @@
-"""Scores that a judge decides: facts against the summary, and the summary against the source."""
+"""Scores that put statements to a judge: forbidden facts, and a summary's claims."""
 
 from collections.abc import Sequence
 from statistics import fmean
 from typing import ClassVar
 
-from pydantic import Field
-
 from sumgate.harness.execution.context import Context
 from sumgate.harness.judges.base import Judge, SupportQuestion
-from sumgate.harness.metrics.base import NO_SOURCE, Metric, Sample, scored
-from sumgate.harness.records.documents import THIRDS
+from sumgate.harness.judges.probes import Asking
+from sumgate.harness.metrics.base import NO_SOURCE, Metric, Sample
 from sumgate.harness.records.scores import Item, Scored, ScoreInfo
 from sumgate.harness.text.claims import Claim, read_claims
 from sumgate.harness.text.claims.framing import addresses_the_reader
@@ -29,43 +27,15 @@ class JudgedMetric(Metric):
     def signature(self) -> str:
         return f"{next(iter(self.gives))}|v:2|{self.judge.signature}"
 
+    @property
+    def asking(self) -> Asking | None:
+        return "statements"
+
     async def ask_again(self, score: str, sample: Sample, statement: str, context: Context) -> Item:
         of_source = isinstance(self, Faithfulness)
         text = sample.document.text if of_source else sample.summary
         question = SupportQuestion(text, [statement], of_source)
         return (await self.judge.check([question], context))[0][0]
-
-
-class FactRecall(JudgedMetric):
-    gives: ClassVar[dict[str, ScoreInfo]] = {
-        "fact_recall": ScoreInfo(item="fact", fault="missing", expected=True, of_facts=True),
-        "fact_support": ScoreInfo(part_of="fact_recall"),
-        **{f"fact_recall_{each}": ScoreInfo(part_of="fact_recall", third=each) for each in THIRDS},
-    }
-    zero_when_empty: ClassVar[bool] = False  # an empty summary needs its items too
-    derive: bool = Field(default=True, description="Make facts for documents that have none.")
-
-    @property
-    def derives_facts(self) -> bool:
-        return self.derive
-
-    def inapplicable(self, sample: Sample) -> str | None:
-        if not sample.document.facts:
-            return "the document has no facts" + ", and nothing to derive them from" * self.derive
-        facts = " ".join(fact.text for fact in sample.document.facts)
-        return self.judge.cannot_read(facts, sample.summary)
-
-    async def score(self, samples: Sequence[Sample], context: Context) -> list[Scored]:
-        batch = [
-            SupportQuestion(
-                s.summary,
-                [f.text for f in s.document.facts],
-                examples=s.examples_for("fact_recall"),
-            )
-            for s in samples
-        ]
-        checked = await self.judge.check(batch, context)
-        return await context.compute(lambda: list(map(_recall, samples, checked)))
 
 
 def place_in_source(text: str, statement: str, judged: Item | None = None) -> dict[str, object]:
@@ -77,26 +47,6 @@ def place_in_source(text: str, statement: str, judged: Item | None = None) -> di
         return {}
     span = tuple(passages.sentences[number].span)
     return {"passage": passages.text([number]), "passage_span": span}
-
-
-def _recall(sample: Sample, answers: list[Item]) -> Scored:
-    facts = sample.document.facts
-    items = tuple(
-        item.model_copy(
-            update={"required": fact.required, "span": item.evidence_span if item.holds else None}
-            | place_in_source(sample.document.text, fact.text)
-        )
-        for fact, item in zip(facts, answers, strict=True)
-    )
-    values: dict[str, float | str] = {
-        "fact_recall": fmean(item.holds for item in items),
-        "fact_support": fmean(item.confidence or 0 for item in items),
-    }
-    for third in THIRDS:
-        kept = [item.holds for fact, item in zip(facts, items, strict=True) if fact.third == third]
-        none = f"no fact was located in the source's {third}"
-        values[f"fact_recall_{third}"] = fmean(kept) if kept else none
-    return scored(**values).model_copy(update={"items": {"fact_recall": items}})
 
 
 class ForbiddenFacts(JudgedMetric):

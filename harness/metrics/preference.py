@@ -2,15 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import ClassVar
+from typing import Annotated, ClassVar
 
 import numpy as np
-from pydantic import Field
+from pydantic import AfterValidator, Field
 
 from sumgate.harness.basics.record import digest
 from sumgate.harness.execution.context import Context
-from sumgate.harness.judges.chat.choice import USUAL_STANDARD, Choice, ChoiceQuestion
-from sumgate.harness.judges.chat.judge import ChatJudge
+from sumgate.harness.judges.base import Choice, ChoiceQuestion, Judge, require_answers
+from sumgate.harness.judges.chat.choice import USUAL_STANDARD
 from sumgate.harness.metrics.base import PairedMetric, SamplePair, SidesMeasured
 from sumgate.harness.records.scores import Scored, ScoreInfo
 from sumgate.harness.text.words import count_words
@@ -51,7 +51,7 @@ class Preference(PairedMetric):
     }
     main_option: ClassVar[str] = "better"
     better: str = Field(default=USUAL_STANDARD, description="What makes a summary the better one.")
-    judge: ChatJudge
+    judge: Annotated[Judge, AfterValidator(lambda judge: require_answers(judge, "choose"))]
 
     @property
     def signature(self) -> str:

@@ -8,8 +8,7 @@ from pydantic import AfterValidator, BeforeValidator, Field
 
 from sumgate.harness.basics.record import digest
 from sumgate.harness.execution.context import Context
-from sumgate.harness.judges.chat.criteria import CriteriaQuestion
-from sumgate.harness.judges.chat.judge import ChatJudge
+from sumgate.harness.judges.base import CriteriaQuestion, Judge, require_answers
 from sumgate.harness.metrics.base import Metric, Sample
 from sumgate.harness.records.documents import as_list
 from sumgate.harness.records.scores import Item, Scored, ScoreInfo, item_id
@@ -41,7 +40,7 @@ class Rubric(Metric):
         Field(min_length=1, max_length=50, description="A criterion, or a list of them."),
     ]
     source: bool = Field(default=True, description="Show the judge the source too.")
-    judge: ChatJudge
+    judge: Annotated[Judge, AfterValidator(lambda judge: require_answers(judge, "assess"))]
 
     @property
     def scores(self) -> dict[str, ScoreInfo]:

@@ -41,6 +41,8 @@ class Request(Record):
     """Requests that differ only here are independent generations."""
     owner: tuple[str, ...] = ()
     """Keeps equal requests to a server apart. A fixed model would give them one reply anyway."""
+    is_judging: bool = Field(default=False, exclude=True)
+    """Whether a judge asks. Its calls are counted apart from the summarizers'."""
     likely_reply: Callable[[], str] = Field(default=str, exclude=True)
     """Makes a usable reply of the usual length, from which a plan works out the cost."""
 
@@ -124,6 +126,8 @@ class ChatModel(ABC):
             reply = cache.get(Reply, key, fixed=fixed)
             if reply is None:
                 reply = await self._generate(request)
+                if request.is_judging and reply.call:
+                    self.runtime.judge_calls[self.settings.name].append(reply.call)
                 if usable(reply) and reply.status != "overflow":
                     cache.put(key, reply, fixed=fixed)
         return reply
@@ -142,10 +146,11 @@ class ChatModel(ABC):
         """With room for the chat template, and for an estimate that runs low."""
         return sum(int(1.1 * self.count_tokens(text)) + 8 for text in request.texts)
 
-    def room(self, request: Request) -> int:
+    def room(self, request: Request, context: int | None = None) -> int:
         """How many more tokens of text the prompt can take, with space left for the reply."""
-        reply = self.settings.reply_limit or min(request.reply_tokens, self.context // 3)
-        return int((self.context - reply - self.prompt_tokens(request)) / 1.1)
+        context = context or self.context
+        reply = self.settings.reply_limit or min(request.reply_tokens, context // 3)
+        return int((context - reply - self.prompt_tokens(request)) / 1.1)
 
 
 async def _complete(

@@ -126,6 +126,16 @@ class ModelSettings(Record):
         return bool(self.model) and not self.provider.hosted
 
     @property
+    def is_at_provider(self) -> bool:
+        """Whether its provider hosts it, and no other server is named."""
+        address, usual = urlsplit(self.base_url or ""), urlsplit(self.provider.usual_address)
+        is_own = address.scheme == "https" and (
+            address.netloc == usual.netloc
+            or str(address.hostname).endswith(self.provider.own_domains)
+        )
+        return self.provider.hosted and (is_own or not self.base_url)
+
+    @property
     def model(self) -> str:
         return self.name.partition(":")[2]
 

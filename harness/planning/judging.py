@@ -1,9 +1,11 @@
 """What chat models will be asked as judges: the real metrics, run against a stand-in."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from sumgate.harness.basics.errors import CallError
+from sumgate.harness.basics.progress import plural
 from sumgate.harness.execution.runtime import Runtime
 from sumgate.harness.metrics.base import PooledMetric, Sample, Scorer
 from sumgate.harness.models.settings import ModelSettings
@@ -13,7 +15,17 @@ from sumgate.harness.records.baselines import Baseline
 from sumgate.harness.records.documents import Document
 from sumgate.harness.records.runs import Pairing, Side, Snapshot
 from sumgate.harness.runner.matching import sides_for
-from sumgate.harness.runner.preparing import derive_facts, judge_of_facts
+from sumgate.harness.runner.preparing import (
+    accepted_facts,
+    as_given,
+    derive_facts,
+    question_for,
+    scorer_of_facts,
+    wants_facts,
+    with_all_facts,
+)
+from sumgate.harness.runner.probing import failure_on, probed, probes_for
+from sumgate.harness.runner.rejudging import REJUDGED, changing_scorer
 from sumgate.harness.runner.scoring import score_batch
 from sumgate.harness.suites.loaded import LoadedSuite
 from sumgate.harness.text.words import is_blank
@@ -25,30 +37,50 @@ def chat_judged(suite: LoadedSuite) -> Iterator[tuple[Scorer, ModelSettings]]:
             yield scorer, judge.chat
 
 
+async def _checks(
+    suite: LoadedSuite, documents: Sequence[Document], runtime: Runtime
+) -> list[Spending]:
+    found = []
+    for judge, asking in probed(suite.scorers):
+        if judge.chat and (probes := probes_for(judge, documents)):
+            model = StandIn.install(judge.chat, runtime)
+            await failure_on(judge, asking, probes[0], runtime)
+            basis = "Cases whose answer is known. The judge is taken to get them right."
+            found.append(model.settle(role="judge", name="checking the judge", basis=basis))
+    return found
+
+
 async def _with_likely_facts(
     suite: LoadedSuite,
     documents: Sequence[Document],
+    expected: Iterable[Expected],
     baseline: Baseline | None,
     runtime: Runtime,
 ) -> tuple[list[Document], list[Spending]]:
-    if not (judge := judge_of_facts(suite.scorers)):
+    if not (found := scorer_of_facts(suite.scorers)):
         return list(documents), []
-    model = judge.chat and StandIn.install(judge.chat, runtime)
-    prepared, derived, unfit = [], False, []
-    for document in documents:
-        facts = document.facts or (baseline.facts_of(document) if baseline else None)
+    metric, given, summaries = found[1], as_given(suite, documents), defaultdict(list)
+    if not metric.judge.chat:
+        return list(documents), []
+    for each in expected:
+        summaries[each.document].append(each.text)
+    model = StandIn.install(metric.judge.chat, runtime)
+    derived, is_asked, unfit = [], False, []
+    changes = suite.curated_facts.read()
+    for document, wants in zip(given, wants_facts(given, metric, changes), strict=True):
+        facts = accepted_facts(document, metric, baseline) if wants else ()
         try:
             if facts is None:
-                derived, facts = True, await derive_facts(document, judge, runtime)
+                question = question_for(document, metric, summaries[document.id])
+                is_asked = True
+                facts = await derive_facts(question, metric.judge, runtime)
         except CallError:
             unfit.append(document.id)
-        prepared.append(document.model_copy(update={"facts": facts or ()}))
-    if not (model and derived):
-        return prepared, []
+        derived.append(facts)
+    prepared = with_all_facts(given, derived, changes)
     basis = "For the documents that have no facts, in the suite or in the baseline."
-    return prepared, [
-        model.settle(role="judge", name="deriving facts", will_not_fit=unfit, basis=basis)
-    ]
+    spent = model.settle(role="judge", name="deriving facts", will_not_fit=unfit, basis=basis)
+    return prepared, [spent] * is_asked
 
 
 def _stored(snapshot: Snapshot | None) -> list[Expected]:
@@ -57,13 +89,13 @@ def _stored(snapshot: Snapshot | None) -> list[Expected]:
 
 
 def _scored_again(scorer: Scorer, pairings: Mapping[str, Pairing]) -> list[Expected]:
-    return [
-        summary
-        for pairing in pairings.values()
-        for snapshot in pairing.snapshots
-        if not scorer.metric.fixed or snapshot.signatures.get(scorer.names[0]) != scorer.signature
-        for summary in _stored(snapshot)
-    ]
+    stale, standing = list[Expected](), list[Expected]()
+    for snapshot in (snapshot for pairing in pairings.values() for snapshot in pairing.snapshots):
+        is_same = snapshot.signatures.get(scorer.names[0]) == scorer.signature
+        (standing if is_same else stale).extend(_stored(snapshot))
+    if changing_scorer([scorer]):
+        return stale + standing[:REJUDGED]
+    return stale if scorer.metric.fixed else stale + standing
 
 
 def _reworded(summary: Expected, filler: str = "") -> Expected:
@@ -105,7 +137,9 @@ async def estimate_judging(
     """`expected` has each summarizer's summaries. Those in `pairings` may be scored again."""
     if not (scorers := list(chat_judged(suite))):
         return []
-    documents, found = await _with_likely_facts(suite, documents, baseline, runtime)
+    coming = (each for own in expected.values() for each in own)
+    documents, found = await _with_likely_facts(suite, documents, coming, baseline, runtime)
+    found += await _checks(suite, documents, runtime)
     by_id = {document.id: document for document in documents}
     for scorer, settings in scorers:
         model, unfit = StandIn.install(settings, runtime), dict[str, None]()
@@ -123,7 +157,9 @@ async def estimate_judging(
                 (scored,) = await score_batch(scorer.metric, [samples], runtime)
                 unfit |= {task[0].document: None} if scored.sides[0].errors else {}
         basis = "Every reply is taken to be usable at the first try."
-        basis += " The baseline is scored again too." if again else ""
+        basis += (
+            f" {plural(len(again), 'summary', 'summaries')} of the baseline too." if again else ""
+        )
         if isinstance(scorer.metric, PooledMetric):
             basis += " At most: no claim is taken to be shared or supported."
         name = scorer.names[0]

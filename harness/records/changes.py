@@ -35,6 +35,12 @@ class ItemChange(NamedTuple):
         return self.now < (1 if self.was is None else self.was)
 
     @property
+    def gravity(self) -> tuple[bool, bool, int, float]:
+        """Sorts a serious error before a critical fact, and a minor one after any fact."""
+        item, place = self.item, {"serious": 0, None: 1, "minor": 2}[self.item.severity]
+        return not item.required, item.is_trifle, place, item.credit
+
+    @property
     def breaks_requirement(self) -> bool:
         """Whether it is required, most samples had it before, and half or more lack it now."""
         return self.item.required and (self.was or 0) > 0.5 and self.now <= 0.5
@@ -45,22 +51,30 @@ def mean_score(rows: Sequence[Result], score: str) -> float | None:
     return fmean(values) if values else None
 
 
+def _is_same_error(one: Item, other: Item) -> bool:
+    """Whether they get the same words of the source wrong in the same way."""
+    return bool(one.kind and one.evidence_span) and (
+        (one.kind, one.evidence_span) == (other.kind, other.evidence_span)
+    )
+
+
 class _Side:
     def __init__(self, rows: Sequence[Result], score: str) -> None:
         measured = [row for row in rows if value_of(row, score) is not None]
         self._samples = len(measured)
         self.held: dict[str, tuple[Item, Result]] = {}
         self.items: dict[str, Item] = {}
-        self._failures: dict[str, int] = {}
+        self._failures: dict[str, float] = {}
         self._faults: dict[str, str] = {}
         for row in measured:
             for item in {each.id: each for each in row.of(score).items}.values():
-                if item.holds:
+                if item.credit:
                     self.held.setdefault(item.id, (item, row))
+                if item.holds:
                     self.items.setdefault(item.id, item)
                 else:
                     self.items[item.id] = self.items[item.id] if item.id in self._failures else item
-                    self._failures[item.id] = self._failures.get(item.id, 0) + 1
+                    self._failures[item.id] = self._failures.get(item.id, 0) + 1 - item.credit
                     if item.span:  # a baseline may have its place, and not its words
                         self._faults[item.id] = item.text or row.summary[slice(*item.span)]
 
@@ -71,7 +85,11 @@ class _Side:
         """A claim that is wrong on both sides is seldom worded alike on both."""
         if item.id in self.items or item.decided_by == "metric" or not item.span:
             return item.id
-        alike = {key: shared_terms(item.text, words) for key, words in self._faults.items()}
+        alike = {
+            key: _is_same_error(item, self.items[key]) or shared_terms(item.text, words)
+            for key, words in self._faults.items()
+            if item.severity == self.items[key].severity
+        }
         best = max(alike, key=alike.__getitem__, default=item.id)
         return best if alike.get(best, 0) >= _SAME_FAULT else item.id
 
@@ -98,8 +116,8 @@ def item_changes(
     return sorted(changes, key=_rank)
 
 
-def _rank(change: ItemChange) -> tuple[int, bool, float]:
-    return _STATES.index(change.state), not change.item.required, -(change.item.weight or 0)
+def _rank(change: ItemChange) -> tuple[object, ...]:
+    return _STATES.index(change.state), change.gravity, -(change.item.weight or 0)
 
 
 def all_item_changes(

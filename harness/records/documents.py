@@ -11,6 +11,7 @@ from sumgate.harness.records.variables import as_variable, value_named
 
 Third = Literal["beginning", "middle", "end"]
 THIRDS: tuple[Third, ...] = get_args(Third)
+Importance = Literal["critical", "supporting"]
 
 
 def third_at(position: float) -> Third:
@@ -25,13 +26,32 @@ def as_list(value: object) -> object:
     return [value] if isinstance(value, str | int | float) else value
 
 
+def _as_word(value: object) -> object:
+    return value.strip().lower() if isinstance(value, str) else value
+
+
+Grade = Annotated[Importance | None, BeforeValidator(_as_word)]
+Kind = Annotated[str, BeforeValidator(_as_word)]
+
+
 class Fact(Record):
     """A statement that a good summary keeps."""
 
     text: str = Field(min_length=1)
+    importance: Grade = "critical"
+    """Critical if, without it, the reader would act differently or mistake the outcome.
+
+    None for a fact that was derived and never graded.
+    """
+    kind: Kind = ""
+    """A word such as decision, action or finding."""
     required: bool = False
     position: float | None = Field(default=None, ge=0, le=1)
     """Where the source states it, from 0 (the start) to 1 (the end)."""
+    span: SkipJsonSchema[tuple[int, int] | None] = None
+    """The source's words for it, if the judge that derived it named them."""
+    derived: SkipJsonSchema[bool] = False
+    """Then it is not the user's own, and may quote the source."""
     forbidden: bool = Field(default=False, exclude=True)
     """A summary must not state it. Its document lists it under `forbidden`, not `facts`."""
 

@@ -35,6 +35,8 @@ class Label(Record):
     supported: bool
     """The summary has the fact or the other side's claim, the source has the claim, or the
     criterion is met."""
+    in_part: bool = False
+    """For a fact that is not `supported`: the summary has a part of it."""
     note: str = ""
     item: str = ""
     """The item's id, by which it is found in a baseline, which may not have its words."""

@@ -22,6 +22,11 @@ def masked(text: str) -> str:
     return text if _MASK.fullmatch(text) else f"hidden:{digest(text)[:8]}"
 
 
+def is_masked(value: object) -> bool:
+    """Whether any part of it is."""
+    return bool(_MASK.search(str(value)))
+
+
 def _unless_short(text: str, name: str) -> str:
     is_harmless = len(text) < SHORTEST_SECRET and not _SECRET_NAME.search(name)
     return text if is_harmless else masked(text)

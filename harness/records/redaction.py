@@ -5,7 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
 
-from sumgate.harness.records.masking import safe_settings
+from sumgate.harness.records.masking import masked, safe_settings
+from sumgate.harness.records.rulers import Ruler
 from sumgate.harness.records.runs import (
     ROWS,
     TAG_SEPARATOR,
@@ -119,7 +120,8 @@ class _Redactor:
         facts = (f.model_copy(update={"text": f"[fact {n}]"}) for n, f in enumerate(info.facts, 1))
         update = {"facts": tuple(facts), "tags": tuple(map(self._tag, info.tags))}
         family = info.family and self._tag(info.family)
-        return info.model_copy(update=update | {"family": family, "title": None, "text": None})
+        gone = dict.fromkeys(("title", "text", "uncurated"))
+        return info.model_copy(update=update | gone | {"family": family})
 
     def _pair(self, pair: MeasuredPair) -> MeasuredPair:
         own, other = (self._measurements(side, pair.document) for side in (pair.own, pair.other))
@@ -138,6 +140,12 @@ def _step(step: Step) -> Step:
     return step.model_copy(update={"text": "", "details": details, "label": label, "call": call})
 
 
+def _ruler(ruler: Ruler) -> Ruler:
+    judge = ruler.judge and safe_settings(ruler.judge, redact=True)
+    purpose = ruler.purpose and masked(" ".join(ruler.purpose.split()))
+    return ruler.model_copy(update={"judge": judge, "purpose": purpose})
+
+
 def redacted(run: Run) -> Run:
     """Ids, a suite's tags, names, scores and the verdict stay. Items are numbered."""
     redactor = _Redactor(run)
@@ -151,6 +159,8 @@ def redacted(run: Run) -> Run:
         update={
             **measured,
             "redacted": True,
+            "ruler": _ruler(run.ruler),
+            "baseline_ruler": run.baseline_ruler and _ruler(run.baseline_ruler),
             "reason": said(run.reason),
             "stopped": run.stopped and said(run.stopped),
             "notices": tuple(map(said, run.notices)),

@@ -14,6 +14,7 @@ from pydantic import Field
 from sumgate.harness.basics.progress import plural
 from sumgate.harness.basics.record import Record, digest
 from sumgate.harness.records.documents import Document, Fact
+from sumgate.harness.records.rulers import Judging, Ruler
 from sumgate.harness.records.rules import Check, Outcome, Rule
 from sumgate.harness.records.scores import Measurement, Result, ScoreInfo
 from sumgate.harness.text.words import count_words
@@ -67,13 +68,16 @@ class DocumentInfo(Record):
     facts: tuple[Fact, ...] = ()
     derived_from: str | None = None
     """For derived facts, a hash of the text and references that they came from."""
+    uncurated: tuple[Fact, ...] | None = None
+    """The derived facts as the judge gave them, if a review has changed any."""
     text: str | None = None
     """Only a short one, where a judge's verdicts are to be checked against it."""
 
     @classmethod
     def of(
-        cls, document: Document, derived_from: str | None = None, *, judged: bool = False
+        cls, document: Document, derived: tuple[Fact, ...] | None = None, *, judged: bool = False
     ) -> Self:
+        is_curated = derived != tuple(fact for fact in document.facts if fact.derived)
         return cls(
             hashes=DocumentHashes.of(document),
             title=document.title,
@@ -82,15 +86,22 @@ class DocumentInfo(Record):
             words=count_words(document.text),
             characters=len(document.text),
             facts=document.facts,
-            derived_from=derived_from,
+            derived_from=None if derived is None else document.facts_origin,
+            uncurated=derived if is_curated else None,
             text=document.text if judged and len(document.text) <= _SHORT_SOURCE else None,
         )
+
+    @property
+    def derived(self) -> tuple[Fact, ...]:
+        return self.uncurated or tuple(fact for fact in self.facts if fact.derived)
 
 
 class Snapshot(Record):
     """One summarizer's scored output at one time."""
 
     settings: dict[str, Any]
+    served: tuple[str, ...] = ()
+    """The names under which its model's server answered."""
     signatures: dict[str, str]
     documents: dict[str, DocumentHashes]
     results: tuple[Result, ...]
@@ -161,6 +172,9 @@ class Run(Record):
     """Why the run ended early, if it did."""
     baseline_checksum: str | None = None
     baseline_ref: str | None = None
+    ruler: Ruler = Ruler()
+    baseline_ruler: Ruler | None = None
+    judging: tuple[Judging, ...] = ()
     checks: tuple[Check, ...] = ()
     gate: dict[str, tuple[Rule, ...]] = {}
     scores: dict[str, ScoreInfo]
@@ -211,6 +225,10 @@ class Run(Record):
     def results_of(self, summarizer: str) -> list[Result]:
         return [result for result in self.results if result.summarizer == summarizer]
 
+    def served(self, summarizer: str) -> tuple[str, ...]:
+        steps = (step for row in self.results_of(summarizer) for step in row.steps)
+        return tuple(sorted({step.call.model for step in steps if step.call}))
+
     def snapshot(self, summarizer: str) -> Snapshot:
         """Without the paired scores, which say nothing apart from this run's other side."""
         kept = {name: info.signature for name, info in self.scores.items() if not info.paired}
@@ -222,6 +240,7 @@ class Run(Record):
             ]
         return Snapshot(
             settings=self.summarizers[summarizer],
+            served=self.served(summarizer),
             signatures=kept,
             documents={name: info.hashes for name, info in self.documents.items()},
             results=tuple(results),

@@ -7,16 +7,20 @@ from typing import Any, Literal
 from pydantic import Field, model_validator
 
 from sumgate.harness.basics.record import Record, digest
-from sumgate.harness.records.documents import Third
+from sumgate.harness.records.documents import Importance, Third
 from sumgate.harness.records.summaries import Status, Step, Usage
 
 ENGLISH_ONLY = "reads only English"
-ItemOutcome = Literal["supported", "contradicted", "not_stated", "met", "unmet"]
+ItemOutcome = Literal["supported", "partial", "contradicted", "not_stated", "met", "unmet"]
 HOLDING = ("supported", "met")
 
 
 def item_id(text: str) -> str:
     return digest(text)[:12]
+
+
+def credit_for(outcome: ItemOutcome) -> float:
+    return 0.5 if outcome == "partial" else float(outcome in HOLDING)
 
 
 class Item(Record):
@@ -26,11 +30,11 @@ class Item(Record):
     """The same for the same thing in any summary of its document. Default: a hash of the text."""
     text: str
     outcome: ItemOutcome
-    """A judge says `supported`, `contradicted` or `not_stated`. Any other test is met or not."""
+    """A judge gives one of the first four. Any other test is met or not."""
     span: tuple[int, int] | None = None
     """Where the summary has it."""
     confidence: float | None = Field(default=None, ge=0, le=1)
-    """How sure the judge is that it holds."""
+    """How sure the judge is that it holds, if it can tell."""
     evidence: str = ""
     evidence_span: tuple[int, int] | None = None
     """In the text that it was checked against: the summary for a fact, the source for a claim."""
@@ -52,6 +56,14 @@ class Item(Record):
     """For a paired score, the other summary's closest words."""
     reason: str = ""
     """The judge's own words on it."""
+    importance: Importance | None = None
+    """Of a fact."""
+    severity: Literal["serious", "minor"] | None = None
+    """Of an error."""
+    kind: str = ""
+    """Of a fact or an error, in a word."""
+    sealed: str = ""
+    """In a baseline, the reason, which only someone who has the source can read."""
 
     @model_validator(mode="before")
     @classmethod
@@ -62,16 +74,29 @@ class Item(Record):
 
     def unquoted(self, text: str) -> "Item":
         """With this text, and no other words of a summary or a source."""
-        blank = dict.fromkeys(("evidence", "heading", "passage", "counterpart", "reason"), "")
-        return self.model_copy(update=blank | {"text": text})
+        worded = ("evidence", "heading", "passage", "counterpart", "reason", "sealed")
+        return self.model_copy(update=dict.fromkeys(worded, "") | {"text": text})
 
     @property
     def holds(self) -> bool:
         return self.outcome in HOLDING
 
     @property
+    def credit(self) -> float:
+        return credit_for(self.outcome)
+
+    @property
+    def support(self) -> float:
+        """The judge's confidence or, where there is none or a label overrules it, the outcome."""
+        return self.credit if self.confidence is None or self.is_overruled else self.confidence
+
+    @property
+    def is_trifle(self) -> bool:
+        return not self.required and (self.importance == "supporting" or self.severity == "minor")
+
+    @property
     def is_overruled(self) -> bool:
-        return self.judged is not None and (self.judged in HOLDING) != self.holds
+        return self.judged is not None and credit_for(self.judged) != self.credit
 
     @property
     def can_be_labelled(self) -> bool:
@@ -97,7 +122,7 @@ class ScoreInfo(Record):
     part_of: str | None = None
     """The score whose items it is worked out from. A suite that has one of them has all."""
     third: Third | None = None
-    """For such a part, the third of the source whose facts it counts. Else their confidence."""
+    """For such a part, the third of the source whose facts it counts."""
     is_expense: bool = False
     """Whether it tells what a summary takes, and not how good it is."""
     paired: bool = False

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from sumgate.harness.basics.errors import InputError
 from sumgate.harness.basics.progress import some_of
 from sumgate.harness.gate.pairing import pair, require_most_compared, require_pairing
+from sumgate.harness.records.derived import GRADED, derived_again
 from sumgate.harness.records.documents import Document
 from sumgate.harness.records.runs import (
     DocumentHashes,
@@ -13,7 +14,7 @@ from sumgate.harness.records.runs import (
     Snapshot,
 )
 from sumgate.harness.records.scores import Result
-from sumgate.harness.runner.scoring import Scoring
+from sumgate.harness.runner.scoring import Known, Measurements, Scoring
 from sumgate.harness.storage.choosing import Chosen
 from sumgate.harness.suites.loaded import LoadedSuite
 
@@ -59,8 +60,8 @@ def pair_with_baseline(
 class Rescoring:
     """Both sides are measured alike: a stored score counts only if it would be made so today."""
 
-    def __init__(self, scoring: Scoring, infos: Mapping[str, DocumentInfo]) -> None:
-        self._scoring, self._infos = scoring, infos
+    def __init__(self, scoring: Scoring, infos: Mapping[str, DocumentInfo], known: Known) -> None:
+        self._scoring, self._infos, self._known = scoring, infos, known
         self.rescored: set[str] = set()
         """The scores whose stored values could not be trusted."""
 
@@ -82,20 +83,24 @@ class Rescoring:
             for name in scorer.names
         ]
         changed = {n for n, was in snapshot.documents.items() if hashes[n].expected != was.expected}
-        # A chat judge is shown a document's labels, so it must be on both sides.
+        # A judge is shown a document's labels, so it must be on both sides.
         changed |= self._scoring.guided & hashes.keys()
-        same = not changed
-        if same and len(trusted) == len(signatures) and snapshot.signatures == signatures:
+        is_graded = not signatures.keys().isdisjoint(GRADED)
+        if not (changed or is_graded) and snapshot.signatures == signatures == {
+            n: signatures[n] for n in trusted
+        }:
             return snapshot.model_copy(update={"documents": hashes})
-        self.rescored |= {s.names[0] for s in scorers if not (same and s.names[0] in trusted)}
-        kept = [
-            {name: row.of(name) for name in trusted} if row.document not in changed else {}
-            for row in snapshot.results
-        ]
+
+        def standing(row: Result) -> Measurements:
+            own = {name: row.of(name) for name in trusted if row.document not in changed}
+            regraded = derived_again(own, self._infos[row.document].facts) if is_graded else {}
+            return own | regraded | self._known.get((row.document, row.summary), {})
+
+        kept = list(map(standing, snapshot.results))
+        self.rescored |= {s.names[0] for s in scorers if any(s.names[0] not in own for own in kept)}
         results = tuple(await self._scoring.score(snapshot.results, kept))
-        return Snapshot(
-            settings=snapshot.settings, signatures=signatures, documents=hashes, results=results
-        )
+        update = {"signatures": signatures, "documents": hashes, "results": results}
+        return snapshot.model_copy(update=update)
 
     def _levelled(self, snapshot: Snapshot, results: Sequence[Result]) -> Snapshot:
         """An unchanged summary gets this run's scores, since processors round differently."""

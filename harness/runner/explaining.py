@@ -4,9 +4,10 @@ from dataclasses import replace
 
 from sumgate.harness.basics.concurrency import map_concurrently
 from sumgate.harness.basics.errors import MeasurementError
-from sumgate.harness.basics.progress import plural
+from sumgate.harness.basics.progress import plural, some_of
 from sumgate.harness.execution.runtime import Runtime
-from sumgate.harness.judges.base import Judge, SupportQuestion
+from sumgate.harness.judges.base import Judge, SummaryQuestion
+from sumgate.harness.records.curation import without_a_fact
 from sumgate.harness.records.documents import Document, Fact
 from sumgate.harness.records.runs import Run
 from sumgate.harness.records.scores import Result
@@ -34,9 +35,9 @@ async def trace_losses(
     async def found_in(texts: list[str], facts: list[Fact]) -> set[Fact]:
         if not (texts and facts):
             return set()
-        question = SupportQuestion("\n\n".join(texts), [fact.text for fact in facts])
-        (items,) = await judge.check([question], runtime.context)
-        return {fact for fact, item in zip(facts, items, strict=True) if item.holds}
+        question = SummaryQuestion("\n\n".join(texts), [fact.text for fact in facts])
+        (found,) = await judge.examine([question], runtime.context)
+        return {fact for fact, item in zip(facts, found.facts, strict=True) if item.holds}
 
     text = document.text
     gaps = map(Span, [0, *(span.end for span in spans)], [*(s.start for s in spans), len(text)])
@@ -112,4 +113,15 @@ def unenforced(run: Run, suite: LoadedSuite) -> list[str]:
             notices.append(f"{unchecked}. Add fact_recall to `gate` or `metrics`.")
         elif run.pairings.keys() != run.summarizers.keys():
             notices.append(f"{unchecked} without a baseline. Record one: {suite.accept_command}")
+    changes = suite.curated_facts.read()
+    derived = {
+        c.document: run.documents[c.document].derived
+        for c in changes
+        if c.document in run.documents
+    }
+    if names := without_a_fact(changes, derived):
+        notices.append(
+            f"{suite.curated_facts.path.name} changes facts of {some_of(names)} that are no longer "
+            "derived. Look at the new ones with `sumgate review`."
+        )
     return notices

@@ -1,18 +1,24 @@
 """Gives every document its facts, and every fact its place."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from sumgate.harness.basics.concurrency import map_concurrently
 from sumgate.harness.basics.errors import CallError, MeasurementError
+from sumgate.harness.basics.progress import progress
 from sumgate.harness.basics.record import Record
 from sumgate.harness.execution.runtime import Runtime
 from sumgate.harness.judges.base import FactsQuestion, Judge
-from sumgate.harness.judges.facts import locate_facts
+from sumgate.harness.judges.facts import locate_facts, room_for_facts
 from sumgate.harness.metrics.base import Scorer
+from sumgate.harness.metrics.findings import FactRecall
 from sumgate.harness.records.baselines import Baseline
+from sumgate.harness.records.curation import CuratedFact, curated
 from sumgate.harness.records.documents import Document, Fact
-from sumgate.harness.records.runs import DocumentInfo
+from sumgate.harness.records.rulers import Ruler
+from sumgate.harness.records.runs import DocumentInfo, by_document
+from sumgate.harness.records.scores import Result
+from sumgate.harness.storage.sealing import stored_facts
 from sumgate.harness.suites.loaded import LoadedSuite
 from sumgate.harness.text.words import is_blank
 
@@ -23,22 +29,38 @@ class _Facts(Record):
 
 class Prepared(NamedTuple):
     document: Document
-    derived_from: str | None = None
+    derived: tuple[Fact, ...] | None = None
+    """As the judge gave them. None if none were wanted."""
 
 
-def judge_of_facts(scorers: Iterable[Scorer]) -> Judge | None:
-    """That of the score for which facts are derived, if there is such a score."""
-    return next((scorer.metric.asks for scorer in scorers if scorer.metric.derives_facts), None)
+def scorer_of_facts(scorers: Iterable[Scorer]) -> tuple[Scorer, FactRecall] | None:
+    return next(((s, s.metric) for s in scorers if isinstance(s.metric, FactRecall)), None)
 
 
-async def derive_facts(document: Document, judge: Judge, runtime: Runtime) -> tuple[Fact, ...]:
-    """From the first reference, else from the source."""
-    reference = next((text for text in document.reference if not is_blank(text)), None)
-    if is_blank(reference or document.text):
+def question_for(document: Document, metric: FactRecall, summaries: Sequence[str]) -> FactsQuestion:
+    references = [text for text in document.reference if not is_blank(text)]
+    most = room_for_facts(document.text or " ".join(references), references, summaries)
+    return FactsQuestion(document.text, references, metric.purpose, most)
+
+
+async def derive_facts(question: FactsQuestion, judge: Judge, runtime: Runtime) -> tuple[Fact, ...]:
+    if is_blank(question.source) and not question.references:
         return ()
-    question = FactsQuestion(reference or document.text, is_reference=bool(reference))
-    texts = await judge.list_facts(question, runtime.context)
-    return tuple(Fact(text=text) for text in dict.fromkeys(texts))
+    facts = {fact.text: fact for fact in await judge.list_facts(question, runtime.context)}
+    derived = tuple(fact.model_copy(update={"derived": True}) for fact in facts.values())
+    return locate_facts(derived, question.source)
+
+
+def accepted_facts(
+    document: Document, metric: FactRecall, baseline: Baseline | None
+) -> tuple[Fact, ...] | None:
+    """The baseline's, unless they serve another purpose, or lack the grades that are now wanted."""
+    facts = stored_facts(baseline, document)
+    if not (baseline and facts and metric.judge.answers("list_facts")):
+        return facts
+    if any(fact.importance is None for fact in facts):
+        return None if metric.is_graded else facts
+    return None if Ruler(purpose=metric.purpose).has_other_purpose_than(baseline.ruler) else facts
 
 
 def _leaders(documents: Sequence[Document]) -> dict[str, str]:
@@ -49,64 +71,130 @@ def _leaders(documents: Sequence[Document]) -> dict[str, str]:
             (each.family, each.reference, *sorted(each.text.split())), each.id
         )
         for each in documents
-        if each.family and not each.facts
+        if each.family
     }
     return {name: leader for name, leader in found.items() if name != leader}
 
 
+async def _derived(
+    documents: Sequence[Document],
+    metric: FactRecall,
+    baseline: Baseline | None,
+    summaries: Mapping[str, Sequence[str]],
+    runtime: Runtime,
+) -> dict[str, tuple[Fact, ...]]:
+    """By the hash of what they come from, so that copies of a text meet the same facts."""
+    judge, leaders, by_id = metric.judge, _leaders(documents), {d.id: d for d in documents}
+    origins = {each.facts_origin: each for each in reversed(documents)}
+    accepted = {origin: accepted_facts(each, metric, baseline) for origin, each in origins.items()}
+    found = {origin: facts for origin, facts in accepted.items() if facts is not None}
+    wanted = [origin for origin in origins if origin not in found]
+
+    async def derive(origin: str) -> None:
+        document = origins[origin]
+        question = question_for(document, metric, summaries.get(document.id, ()))
+        key = (origin, question.purpose, question.most, judge.signature)
+        with shown.task():
+            if not (made := runtime.cache.get(_Facts, key, fixed=judge.fixed)):
+                try:
+                    made = _Facts(facts=await runtime.on_a_worker(derive_facts, question, judge))
+                except CallError as error:
+                    raise MeasurementError(
+                        f"No facts could be derived for {document.id}: {error}"
+                    ) from None
+                runtime.cache.put(key, made, fixed=judge.fixed)
+        found[origin] = made.facts
+
+    asked = [origin for origin in wanted if origins[origin].id not in leaders]
+    with progress("Facts", len(asked), shown=judge.answers("list_facts")) as shown:
+        await map_concurrently(derive, asked)
+    for origin in (origin for origin in wanted if origin not in found):
+        shared = found[by_id[leaders[origins[origin].id]].facts_origin]
+        unplaced = (fact.model_copy(update={"position": None, "span": None}) for fact in shared)
+        found[origin] = locate_facts(tuple(unplaced), origins[origin].text)
+    return found
+
+
+def with_all_facts(
+    documents: Sequence[Document],
+    derived: Sequence[tuple[Fact, ...] | None],
+    changes: Sequence[CuratedFact],
+) -> list[Document]:
+    """Their own facts, then the derived ones, as a review has changed them."""
+
+    def joined(document: Document, more: tuple[Fact, ...] | None) -> Document:
+        own = {fact.text for fact in document.facts}
+        facts = (*document.facts, *(fact for fact in more or () if fact.text not in own))
+        return document.model_copy(update={"facts": facts}) if more else document
+
+    return curated(map(joined, documents, derived), changes)
+
+
+def wants_facts(
+    documents: Sequence[Document], metric: FactRecall, changes: Sequence[CuratedFact]
+) -> list[bool]:
+    """A reviewer's facts join graded ones. They replace the sentences that stand in for facts."""
+    return list(
+        map(metric.derives_for, documents if metric.is_graded else curated(documents, changes))
+    )
+
+
 async def with_facts(
     documents: Sequence[Document],
-    judge: Judge,
-    baseline: Baseline | None,
+    metric: FactRecall,
     runtime: Runtime,
+    baseline: Baseline | None = None,
+    summaries: Mapping[str, Sequence[str]] | None = None,
+    changes: Sequence[CuratedFact] = (),
 ) -> list[Prepared]:
     """Facts that the baseline holds are used as they are, so that both sides meet the same."""
+    wanted = list(zip(documents, wants_facts(documents, metric, changes), strict=True))
+    wanting = [document for document, wants in wanted if wants]
+    found = await _derived(wanting, metric, baseline, summaries or {}, runtime)
+    derived = [found[document.facts_origin] if wants else None for document, wants in wanted]
 
-    async def facts_of(document: Document, origin: str) -> tuple[Fact, ...]:
-        if document.facts and all(fact.position is not None for fact in document.facts):
-            return document.facts
-        accepted = baseline.facts_of(document) if baseline and not document.facts else None
-        if accepted is not None:
-            return accepted
-        if leader := leaders.get(document.id):
-            shared = tuple(Fact(text=fact.text) for fact in ready[leader].document.facts)
-            return locate_facts(shared, document.text)
-        given = [fact.model_dump() for fact in document.facts]
-        key, fixed = (origin, given or judge.facts_signature), bool(given) or judge.fixed
-        if found := runtime.cache.get(_Facts, key, fixed=fixed):
-            return found.facts
-        try:
-            facts = document.facts or await runtime.on_a_worker(derive_facts, document, judge)
-        except CallError as error:
-            raise MeasurementError(
-                f"No facts could be derived for {document.id}: {error}"
-            ) from None
-        facts = locate_facts(facts, document.text)
-        runtime.cache.put(key, _Facts(facts=facts), fixed=fixed)
-        return facts
+    def located(document: Document) -> Document:
+        """A derived fact has had its chance of a place."""
+        facts = tuple(
+            f if f.derived else locate_facts((f,), document.text)[0] for f in document.facts
+        )
+        return document.model_copy(update={"facts": facts})
 
-    async def prepare(document: Document) -> Prepared:
-        origin = document.facts_origin
-        prepared = document.model_copy(update={"facts": await facts_of(document, origin)})
-        return Prepared(prepared, None if document.facts else origin)
+    return list(map(Prepared, map(located, with_all_facts(documents, derived, changes)), derived))
 
-    leaders, ready = _leaders(documents), dict[str, Prepared]()
-    for follows in (False, True):
-        turn = [document for document in documents if (document.id in leaders) == follows]
-        ready |= {each.document.id: each for each in await map_concurrently(prepare, turn)}
-    return [ready[document.id] for document in documents]
+
+def as_given(suite: LoadedSuite, documents: Sequence[Document]) -> list[Document]:
+    """With the facts that their files have, before any review."""
+    given = {
+        d.id: {"facts": d.facts, "forbidden": d.forbidden} for d in suite.with_files_read().as_given
+    }
+    return [each.model_copy(update=given.get(each.id, {})) for each in documents]
+
+
+def infos_for(suite: LoadedSuite, prepared: Iterable[Prepared]) -> dict[str, DocumentInfo]:
+    judged = any(info.is_judged for info in suite.scores.values())
+    return {each.document.id: DocumentInfo.of(*each, judged=judged) for each in prepared}
 
 
 async def prepare_for(
-    suite: LoadedSuite, documents: Sequence[Document], baseline: Baseline | None, runtime: Runtime
-) -> tuple[list[Document], dict[str, DocumentInfo]]:
-    """The documents as the suite's scores will see them, and what a run records of each."""
-    prepared = [Prepared(document) for document in documents]
-    if judge := judge_of_facts(suite.scorers):
-        prepared = await with_facts(documents, judge, baseline, runtime)
-    elif any(info.of_facts for info in suite.scores.values()):
-        located = (d.model_copy(update={"facts": locate_facts(d.facts, d.text)}) for d in documents)
-        prepared = [Prepared(document) for document in located]
-    judged = any(info.is_judged for info in suite.scores.values())
-    infos = {each.document.id: DocumentInfo.of(*each, judged=judged) for each in prepared}
-    return [each.document for each in prepared], infos
+    suite: LoadedSuite,
+    documents: Sequence[Document],
+    baseline: Baseline | None,
+    runtime: Runtime,
+    results: Sequence[Result] = (),
+) -> list[Prepared]:
+    """The documents as the suite's scores will see them."""
+    if not (found := scorer_of_facts(suite.scorers)):
+        return list(map(Prepared, documents))
+    summaries = summaries_in(baseline, results)
+    given, changes = as_given(suite, documents), suite.curated_facts.read()
+    return await with_facts(given, found[1], runtime, baseline, summaries, changes)
+
+
+def summaries_in(baseline: Baseline | None, results: Sequence[Result]) -> dict[str, list[str]]:
+    """By document, those that show the wanted length: the accepted ones, if it has any."""
+    accepted = (
+        row for each in (baseline.summarizers.values() if baseline else ()) for row in each.results
+    )
+    rows = by_document(results) | by_document(accepted)
+    return {name: [row.summary for row in own if row.status == "ok"] for name, own in rows.items()}

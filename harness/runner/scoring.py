@@ -1,6 +1,6 @@
 """Measures summaries in batches, and stores each batch as it arrives."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from pydantic import ValidationError
@@ -13,11 +13,13 @@ from sumgate.harness.basics.record import Record, digest
 from sumgate.harness.execution.runtime import Runtime
 from sumgate.harness.metrics.base import AnyMetric, Metric, PooledMetric, Sample, SamplePair, Scorer
 from sumgate.harness.records.documents import Document
-from sumgate.harness.records.labels import Label
+from sumgate.harness.records.labels import Label, summary_hash
 from sumgate.harness.records.scores import Measurement, Result, Scored
 from sumgate.harness.text.words import is_blank
 
 Measurements = dict[str, Measurement]
+Known = Mapping[tuple[str, str], Measurements]
+"""By document and summary, measurements that need not be made again."""
 Task = tuple[Sample, ...]
 """One summary, or those of one document that are held against each other."""
 
@@ -68,7 +70,7 @@ async def score_batch(metric: AnyMetric, tasks: list[Task], runtime: Runtime) ->
 def _keys(scorer: Scorer, tasks: Sequence[Task]) -> Sequence[object]:
     if scorer.metric.reuse == "never":
         return range(len(tasks))
-    is_shown_labels = bool(scorer.metric.asks and scorer.metric.asks.chat)
+    is_shown_labels = bool(scorer.metric.asks and scorer.metric.asks.reads_examples)
 
     def described(sample: Sample) -> str:
         document, used = sample.document, scorer.metric.columns_used
@@ -82,7 +84,12 @@ def _keys(scorer: Scorer, tasks: Sequence[Task]) -> Sequence[object]:
     firsts = {id(task[0].document): task[0] for task in tasks}
     hashes = {at: described(sample) for at, sample in firsts.items()}
     return [
-        (scorer.signature, hashes[id(task[0].document)], *(sample.summary for sample in task))
+        (
+            scorer.signature,
+            hashes[id(task[0].document)],
+            task[0].reading,
+            *(s.summary for s in task),
+        )
         for task in tasks
     ]
 
@@ -122,7 +129,7 @@ async def _measure(
         size = metric.batch_size
         batches = [waiting[at : at + size] for at in range(0, len(waiting), size)]
         # A local judge takes turns among the batches begun, so with many, none would finish early.
-        is_local = metric.asks and not metric.asks.chat and not runtime.is_cluster
+        is_local = metric.asks and metric.asks.takes_turns and not runtime.is_cluster
         await map_concurrently(score, batches, 1 if is_local else AT_ONCE)
     return [found[key] for key in keys]
 
@@ -161,13 +168,22 @@ class Scoring:
         self._documents = {document.id: document for document in documents}
         self._labels: dict[str, tuple[Label, ...]] = {}
         for label in labels:
-            self._labels[label.document] = (*self._labels.get(label.document, ()), label)
+            facts = (
+                self._documents[label.document].facts if label.document in self._documents else ()
+            )
+            words = {summary_hash(fact.text): fact.text for fact in facts if fact.derived}
+            worded = label.model_copy(
+                update={"statement": words.get(label.statement, label.statement)}
+            )
+            self._labels[label.document] = (*self._labels.get(label.document, ()), worded)
 
     @property
     def guided(self) -> set[str]:
-        """The documents whose labels a chat judge is shown."""
+        """The documents whose labels a judge is shown."""
         asked = (scorer.metric.asks for scorer in self.plain)
-        return set(self._labels) if any(judge and judge.chat for judge in asked) else set()
+        return (
+            set(self._labels) if any(judge and judge.reads_examples for judge in asked) else set()
+        )
 
     def sample(self, result: Result) -> Sample:
         labels = self._labels.get(result.document, ())

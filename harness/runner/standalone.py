@@ -1,6 +1,6 @@
 """Scoring and summarizing outside a suite."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from sumgate.harness.analysis.slicing import column_tags
@@ -14,7 +14,7 @@ from sumgate.harness.records.documents import Document
 from sumgate.harness.records.runs import ROWS, DocumentInfo, Run
 from sumgate.harness.records.scores import Result
 from sumgate.harness.records.summaries import Summary
-from sumgate.harness.runner.preparing import judge_of_facts, with_facts
+from sumgate.harness.runner.preparing import scorer_of_facts, with_facts
 from sumgate.harness.runner.scoring import measure
 from sumgate.harness.runner.summarizing import make_summary
 from sumgate.harness.storage.cache import Cache
@@ -36,8 +36,12 @@ async def score_rows(
         scorer.metric.require()
     documents = [document for document, _ in rows]
     async with Runtime(models=models, cache=cache) as runtime:
-        if judge := judge_of_facts(scorers):
-            documents = [p.document for p in await with_facts(documents, judge, None, runtime)]
+        if found := scorer_of_facts(scorers):
+            summaries = defaultdict(list)
+            for document, summary in rows:
+                summaries[document.id].append(summary)
+            prepared = await with_facts(documents, found[1], runtime, summaries=summaries)
+            documents = [each.document for each in prepared]
         samples = [Sample(d, summary) for d, (_, summary) in zip(documents, rows, strict=True)]
         parts = [await measure(scorer, samples, runtime) for scorer in scorers]
     return [

@@ -12,8 +12,9 @@ from sumgate.harness.basics.files import decoded, read_bytes
 from sumgate.harness.basics.progress import plural, some_of
 from sumgate.harness.records.baselines import Baseline
 from sumgate.harness.records.labels import Label
+from sumgate.harness.records.rulers import Ruler
 from sumgate.harness.storage.json_files import DamagedFileError, parse_baseline
-from sumgate.harness.storage.sidecars import Sidecar
+from sumgate.harness.storage.sidecars import Row, Sidecar
 
 _CHECKSUM = '"checksum": *"[0-9a-f]{24}"'
 
@@ -22,6 +23,12 @@ class Chosen(NamedTuple):
     baseline: Baseline | None
     where: str
     notices: tuple[str, ...] = ()
+    target: Baseline | None = None
+    """The one in git, even where the file takes its place."""
+
+    @property
+    def ruler(self) -> Ruler | None:
+        return self.baseline.ruler if self.baseline else None
 
 
 def read_baseline(path: Path) -> Baseline | None:
@@ -92,12 +99,15 @@ def _read_from_git(path: Path, ref: str) -> Baseline | None:
     return None if content is None else parse_baseline(content, f"{path.name} at {ref}")
 
 
+def rows_at(file: Sidecar[Row], ref: str) -> list[Row]:
+    return file.parse(decoded(_content_at(file.path, ref) or b"", file.path, None))
+
+
 def added_labels(file: Sidecar[Label], ref: str | None) -> list[str]:
     """A notice of the labels that `ref` lacks, since a label can turn a red gate green."""
     if not (ref and (own := file.read())):
         return []
-    earlier = file.parse(decoded(_content_at(file.path, ref) or b"", file.path, None))
-    known = {(label.key, label.supported) for label in earlier}
+    known = {(label.key, label.supported) for label in rows_at(file, ref)}
     new = [label for label in own if (label.key, label.supported) not in known]
     places = list(dict.fromkeys(f"{label.score} of {label.document}" for label in new))
     count = plural(len(new), "label")
@@ -123,10 +133,10 @@ def choose_baseline(path: Path, ref: str | None) -> Chosen:
     known = [entry for baseline in earlier for entry in baseline.reasons]
     if own and (new := [entry.reason for entry in own.reasons if entry not in known]):
         notice = f"This change replaces the baseline of {ref}. The reason given: {'; '.join(new)}"
-        return Chosen(own, str(path), (notice,))
+        return Chosen(own, str(path), (notice,), trusted)
     if own and not earlier:
         return Chosen(own, str(path), (f"{ref} has no baseline yet, so this change's was used.",))
     if own and trusted and own.checksum != trusted.checksum:
         notice = f"{path.name} differs from the one at {ref} and gives no new reason, so the one "
-        return Chosen(trusted, f"{path} at {ref}", (f"{notice}at {ref} was used.",))
-    return Chosen(trusted, f"{path} at {ref}")
+        return Chosen(trusted, f"{path} at {ref}", (f"{notice}at {ref} was used.",), trusted)
+    return Chosen(trusted, f"{path} at {ref}", (), trusted)

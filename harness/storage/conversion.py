@@ -1,17 +1,22 @@
 """Between the live records and their stored form, which has each score's number apart."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from sumgate.harness.records.baselines import Baseline
 from sumgate.harness.records.runs import Match, Run, Snapshot
-from sumgate.harness.records.scores import Measurement, Result
-from sumgate.harness.storage.format_2 import FORMAT
+from sumgate.harness.records.scores import Item, Measurement, Result
+from sumgate.harness.storage.format_3 import FORMAT
 
 Data = dict[str, Any]
+_Dump = Callable[[Item], Data]
 
 
-def _stored_measurements(measurements: Mapping[str, Measurement]) -> Data:
+def _briefly(item: Item) -> Data:
+    return item.model_dump(exclude_defaults=True)
+
+
+def _stored_measurements(measurements: Mapping[str, Measurement], dump: _Dump = vars) -> Data:
     return {
         "scores": {name: each.value for name, each in measurements.items()},
         "details": {
@@ -19,7 +24,7 @@ def _stored_measurements(measurements: Mapping[str, Measurement]) -> Data:
                 "reason": each.reason,
                 "error": each.error,
                 "note": each.note,
-                "items": list(map(vars, each.items)),
+                "items": list(map(dump, each.items)),
             }
             for name, each in measurements.items()
             if each.items or each.reason or each.error or each.note
@@ -27,14 +32,14 @@ def _stored_measurements(measurements: Mapping[str, Measurement]) -> Data:
     }
 
 
-def _stored_result(result: Result) -> Data:
+def _stored_result(result: Result, dump: _Dump = vars) -> Data:
     plain = result.model_dump(mode="json", exclude={"measurements"})
-    return plain | _stored_measurements(result.measurements)
+    return plain | _stored_measurements(result.measurements, dump)
 
 
-def _stored_snapshot(snapshot: Snapshot) -> Data:
+def _stored_snapshot(snapshot: Snapshot, dump: _Dump = vars) -> Data:
     plain = snapshot.model_dump(mode="json", exclude={"results"})
-    return plain | {"results": list(map(_stored_result, snapshot.results))}
+    return plain | {"results": [_stored_result(row, dump) for row in snapshot.results]}
 
 
 def _stored_match(match: Match) -> Data:
@@ -66,7 +71,7 @@ def stored_run(run: Run) -> Data:
 def stored_baseline(baseline: Baseline) -> Data:
     parts = {"summarizers": baseline.summarizers, "anchors": baseline.anchors}
     return {"format": FORMAT, **baseline.model_dump(mode="json", exclude=set(parts))} | {
-        part: {name: _stored_snapshot(snapshot) for name, snapshot in snapshots.items()}
+        part: {name: _stored_snapshot(snapshot, _briefly) for name, snapshot in snapshots.items()}
         for part, snapshots in parts.items()
     }
 

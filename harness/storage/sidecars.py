@@ -25,19 +25,19 @@ from sumgate.harness.records.labels import LABELS_SUFFIX, Label
 from sumgate.harness.storage.cache import output_folder
 
 _SUFFIXES = {Label: LABELS_SUFFIX, CuratedFact: FACTS_SUFFIX, AddedDocument: DOCUMENTS_SUFFIX}
-_Row = TypeVar("_Row", Label, CuratedFact, AddedDocument)
+Row = TypeVar("Row", Label, CuratedFact, AddedDocument)
 
 
 @dataclass(frozen=True)
-class Sidecar(Generic[_Row]):
+class Sidecar(Generic[Row]):
     path: Path
-    kind: type[_Row]
+    kind: type[Row]
 
     @classmethod
-    def of(cls, kind: type[_Row], folder: Path, suite: str) -> "Sidecar[_Row]":
+    def of(cls, kind: type[Row], folder: Path, suite: str) -> "Sidecar[Row]":
         return cls(folder / f"{suite}{_SUFFIXES[kind]}", kind)
 
-    def parse(self, text: str) -> list[_Row]:
+    def parse(self, text: str) -> list[Row]:
         rows = []
         for number, line in enumerate(text.split("\n"), 1):
             try:
@@ -46,13 +46,13 @@ class Sidecar(Generic[_Row]):
                 raise InputError(f"{self.path}, line {number}: {_problem(line, error)}") from None
         return rows
 
-    def read(self) -> list[_Row]:
+    def read(self) -> list[Row]:
         return self.parse(read_text(self.path)) if self.path.exists() else []
 
-    def change(self, put: Iterable[_Row] = (), drop: Callable[[_Row], bool] | None = None) -> None:
+    def change(self, put: Iterable[Row] = (), drop: Callable[[Row], bool] | None = None) -> None:
         """A row takes the place of one with its key. What others wrote meanwhile stays."""
         with FileLock(output_folder() / f".{digest(str(self.path.resolve()))}.lock"):
-            kept: list[_Row] = [row for row in self.read() if not (drop and drop(row))]
+            kept: list[Row] = [row for row in self.read() if not (drop and drop(row))]
             rows = {row.key: row for row in (*kept, *put)}
             ordered = sorted(rows.values(), key=lambda row: row.key[0])
             dumped = (row.model_dump(mode="json", exclude_defaults=True) for row in ordered)

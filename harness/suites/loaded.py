@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from sumgate.harness.basics.errors import InputError
 from sumgate.harness.basics.progress import some_of
@@ -19,13 +19,24 @@ from sumgate.harness.records.curation import AddedDocument, CuratedFact, curated
 from sumgate.harness.records.documents import Document
 from sumgate.harness.records.labels import Label
 from sumgate.harness.records.masking import safe_settings
+from sumgate.harness.records.rulers import Ruler
 from sumgate.harness.records.rules import Rule
 from sumgate.harness.records.scores import ScoreInfo
 from sumgate.harness.storage.sidecars import Sidecar
-from sumgate.harness.suites.catalogue import Generator
+from sumgate.harness.suites.catalogue import Catalogue, Generator
+from sumgate.harness.suites.settings import SuiteSettings
+from sumgate.harness.suites.validation import Checker
 from sumgate.harness.summarizing.base import Summarizer
 
 DocumentSource = DocumentFiles | Generator | Document
+
+
+class Written(NamedTuple):
+    """A suite as its author wrote it, from which it can be set up for another baseline."""
+
+    settings: SuiteSettings
+    catalogue: Catalogue
+    checker: Checker
 
 
 @dataclass(frozen=True)
@@ -36,7 +47,9 @@ class LoadedSuite:
     sources: list[DocumentSource]
     summarizers: dict[str, Summarizer]
     kinds: dict[type[Summarizer], str]
+    written: Written
     judge: Judge
+    ruler: Ruler
     samples: int
     scorers: list[Scorer]
     gate: dict[str, tuple[Rule, ...]]

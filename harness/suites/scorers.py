@@ -6,31 +6,26 @@ from typing import Any
 
 from sumgate.harness.basics.importing import import_object
 from sumgate.harness.judges.base import Judge
-from sumgate.harness.judges.settings import judge_settings
 from sumgate.harness.metrics.base import AnyMetric, Metric, PairedMetric, Scorer
 from sumgate.harness.metrics.custom import FunctionMetric
+from sumgate.harness.metrics.findings import FactRecall
 from sumgate.harness.metrics.rubric import Rubric
+from sumgate.harness.records.rulers import GENERAL_PURPOSE
 from sumgate.harness.records.rules import BAD_OUTPUT_RULE
 from sumgate.harness.suites.catalogue import Catalogue, third_party
+from sumgate.harness.suites.rulers import load_judge
 from sumgate.harness.suites.validation import Checker, Place, unknown
-
-
-def load_judge(value: Any, checker: Checker, place: Place = ("judge",)) -> Judge:
-    if isinstance(value, Judge):
-        return value
-    if isinstance(value, str) and ":" not in value and value != "nli":
-        raise checker.error(
-            place, f"`{value}` is not a judge. Write nli, nli:MODEL or a chat model"
-        )
-    return checker.validate(*judge_settings(value), place)
 
 
 class Scorers:
     """Collects the wanted scores. The options of a metric may be given with any of its scores."""
 
-    def __init__(self, catalogue: Catalogue, judge: Judge, checker: Checker) -> None:
+    def __init__(
+        self, catalogue: Catalogue, judge: Judge, checker: Checker, purpose: str = ""
+    ) -> None:
         self._classes, self._adapters = catalogue.scores, catalogue.adapters
         self._judge, self._checker = judge, checker
+        self._purpose = purpose.strip() or GENERAL_PURPOSE
         self._wanted: dict[str, Place] = {}
         self._options: dict[type[AnyMetric], tuple[dict[str, Any], Place]] = {}
         self._own: dict[str, AnyMetric] = {}
@@ -112,21 +107,31 @@ class Scorers:
         if "judge" in kind.model_fields:
             judge = load_judge(options.get("judge", self._judge), self._checker, (*place, "judge"))
             options = options | {"judge": judge}
+        if kind is FactRecall:
+            for key in options.keys() & {"purpose", "is_graded", "finds_errors"}:
+                raise self._checker.error((*place, key), unknown("key", key, ["derive", "judge"]))
+            options = options | {"purpose": self._purpose}
         return self._checker.validate(kind, options, place)
+
+    def judge_of(self, name: str) -> Judge:
+        """The one that a bundled score gets."""
+        options, place = self._options.get(self._classes[name], ({}, ()))
+        return load_judge(options.get("judge", self._judge), self._checker, (*place, "judge"))
 
     def finish(self, *, with_parts: bool = False) -> list[Scorer]:
         """`with_parts` adds the scores that are worked out from the same items as a wanted one."""
-        for name, place in list(self._wanted.items()) if with_parts else ():
-            infos = self._classes[name].gives if name in self._classes else {}
-            wholes = {each: info.part_of or each for each, info in infos.items()}
-            if len(parts := [each for each in infos if wholes[each] == wholes[name]]) > 1:
-                self._wanted = dict.fromkeys(parts, place) | self._wanted
-        scorers: dict[object, Scorer] = {}
-        for name, place in self._wanted.items():
-            kind = self._classes.get(name)
-            key = kind or id(self._own[name])
-            if key not in scorers:
-                options = self._options.get(kind, ({}, place)) if kind else ({}, place)
-                scorers[key] = Scorer(self._make(kind, *options) if kind else self._own[name], ())
-            scorers[key].names += (name,)
-        return list(scorers.values())
+        wanted: dict[object, list[str]] = {}
+        for name in self._wanted:
+            wanted.setdefault(self._classes.get(name) or id(self._own[name]), []).append(name)
+        return [self._scorer(names, with_parts) for names in wanted.values()]
+
+    def _scorer(self, names: list[str], with_parts: bool) -> Scorer:
+        kind, place = self._classes.get(names[0]), self._wanted[names[0]]
+        if kind is None:
+            return Scorer(self._own[names[0]], tuple(names))
+        metric = self._make(kind, *self._options.get(kind, ({}, place)))
+        try:
+            metric, names = metric.for_scores(names, with_parts=with_parts)
+        except ValueError as error:
+            raise self._checker.error(place, str(error)) from None
+        return Scorer(metric, tuple(names))

@@ -30,7 +30,12 @@ class SuiteSettings(Record):
         description="A file, folder or glob; {path, columns, limit}; {generate: ...}; or a list."
     )
     summarizers: dict[str, Any] = Field(min_length=1)
-    judge: Any = Field(default="nli", description="nli, nli:MODEL, or a chat model.")
+    purpose: str = Field(default="", description="Who reads the summaries, and what they need.")
+    judge: Any = Field(
+        default=None,
+        description="A chat model, nli, or module:Class. Default: the baseline's, else the first "
+        "summarizer's model if its provider hosts it, else nli.",
+    )
     samples: int = Field(default=1, ge=1, le=MAX_SAMPLES, description="Generations per document.")
     metrics: Annotated[list[Any], BeforeValidator(listed)] = Field(
         default=[], description="Scores to report. An item may be {name: {options}}."

@@ -10,6 +10,7 @@ from typing import Any, ClassVar, TypeVar
 
 from sumgate.harness.basics.record import Record
 from sumgate.harness.execution.context import Context
+from sumgate.harness.models.settings import ModelSettings
 from sumgate.harness.records.documents import Document
 from sumgate.harness.records.summaries import Step, Summary
 
@@ -77,6 +78,16 @@ class Summarizer(Record):
     def columns_used(self) -> set[str]:
         """The documents' variables that it reads."""
         return set()
+
+    @property
+    def writing_model(self) -> ModelSettings | None:
+        """The chat model that it calls, which may then be the suite's judge."""
+        return None
+
+    @property
+    def writing_brief(self) -> str:
+        """What it asks that model for, which may then be the suite's purpose."""
+        return ""
 
     def fingerprint(self, document: Document) -> object:
         """What decides this one summary beyond `describe` and the document's content."""

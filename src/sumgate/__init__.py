@@ -16,7 +16,13 @@ if TYPE_CHECKING:
     from sumgate.api import summarize as summarize
     from sumgate.harness.basics.errors import SumgateError as SumgateError
     from sumgate.harness.execution.context import Context as Context
+    from sumgate.harness.judges.base import Choice as Choice
+    from sumgate.harness.judges.base import ChoiceQuestion as ChoiceQuestion
+    from sumgate.harness.judges.base import CriteriaQuestion as CriteriaQuestion
+    from sumgate.harness.judges.base import FactsQuestion as FactsQuestion
+    from sumgate.harness.judges.base import Findings as Findings
     from sumgate.harness.judges.base import Judge as Judge
+    from sumgate.harness.judges.base import SummaryQuestion as SummaryQuestion
     from sumgate.harness.judges.base import SupportQuestion as SupportQuestion
     from sumgate.harness.metrics.base import Metric as Metric
     from sumgate.harness.metrics.base import PairedMetric as PairedMetric
@@ -43,7 +49,8 @@ _NAMES = {
     "api": "accept assert_no_regression compare drill plan report run score summarize",
     "harness.basics.errors": "SumgateError",
     "harness.execution.context": "Context",
-    "harness.judges.base": "Judge SupportQuestion",
+    "harness.judges.base": "Choice ChoiceQuestion CriteriaQuestion FactsQuestion Findings Judge "
+    "SummaryQuestion SupportQuestion",
     "harness.metrics.base": "Metric PairedMetric Sample SamplePair",
     "harness.records.documents": "Document Fact Section",
     "harness.records.runs": "Run",

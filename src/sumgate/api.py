@@ -21,6 +21,7 @@ from sumgate.harness.gate.pairing import pair_runs
 from sumgate.harness.planning.records import Plan
 from sumgate.harness.records.documents import Document
 from sumgate.harness.records.redaction import redacted
+from sumgate.harness.records.rulers import Ruler
 from sumgate.harness.records.runs import Run
 from sumgate.harness.records.summaries import Summary
 from sumgate.harness.runner.pipeline import RunOptions, measure_again, run_suite
@@ -37,8 +38,10 @@ from sumgate.harness.storage.json_files import (
 from sumgate.harness.suites.loaded import LoadedSuite
 from sumgate.harness.suites.loading import SuiteLike, load_suite
 from sumgate.harness.suites.matrix import expand
+from sumgate.harness.suites.measures import under
 from sumgate.harness.suites.ownership import owner_of, require_own_baseline, require_own_run
-from sumgate.harness.suites.scorers import Scorers, load_judge
+from sumgate.harness.suites.rulers import load_judge
+from sumgate.harness.suites.scorers import Scorers
 from sumgate.harness.suites.validation import Checker
 from sumgate.reports.console import run_text
 from sumgate.reports.outputs import REPORT, folder_for_run, write_outputs, write_reports
@@ -85,6 +88,7 @@ def run(
         loaded = load(suite)
         folder = given or stack.enter_context(_usual_folder(loaded, redact))
         chosen = choose_baseline(loaded.baseline_path, baseline_ref)
+        loaded = under(loaded, chosen.ruler)
         options = RunOptions(strict, resume, baseline_ref, trace_all, cluster=cluster)
         return _published(run_to_completion(run_suite(loaded, chosen, options)), folder, redact)
 
@@ -98,12 +102,21 @@ def assert_no_regression(run: Run) -> None:
         warnings.warn(InconclusiveWarning(run.reason), stacklevel=2)
 
 
+def _ruler_for(documents: Sequence[Document], chosen: Chosen) -> Ruler | None:
+    """A baseline of other documents altogether, such as an example's, binds nobody."""
+    snapshots = chosen.baseline.summarizers.values() if chosen.baseline else ()
+    known = {hashes.content for each in snapshots for hashes in each.documents.values()}
+    is_related = not documents or any(each.content_hash in known for each in documents)
+    return chosen.ruler if is_related else None
+
+
 def accept(
     suite: SuiteLike | LoadedSuite,
     *,
     from_run: Run | PathLike | None = None,
     reason: str | None = None,
     only_new: bool = False,
+    new_facts: bool = False,
     resume: bool = False,
     cluster: str | None = None,
 ) -> Path:
@@ -119,8 +132,11 @@ def accept(
     require_own_baseline(loaded, chosen.baseline)
     loaded = loaded.with_files_read()
     documents = loaded.known_documents
+    if new_facts and from_run:
+        raise InputError("A stored run has its facts. Leave out --from or --new-facts.")
     if from_run is None:
-        options = RunOptions(resume=resume, accepting=True, cluster=cluster)
+        loaded = under(loaded, _ruler_for(documents, chosen))
+        options = RunOptions(resume=resume, accepting=True, cluster=cluster, new_facts=new_facts)
         with reserved(output_folder() / loaded.output_name) as folder:
             made = run_to_completion(run_suite(loaded, chosen, options))
             made = _published(made, folder, redact=False)
@@ -196,6 +212,7 @@ def score(
     scores: Sequence[Any] | str = "faithfulness",
     *,
     judge: Any = "nli",
+    purpose: str = "",
     out: PathLike | None = None,
     redact: bool = False,
 ) -> list[dict[str, Any]]:
@@ -207,7 +224,7 @@ def score(
     `redact`, no text of a row is returned or written, and so no other column.
     """
     checker = Checker()
-    scorers = Scorers(CATALOGUE, load_judge(judge, checker), checker)
+    scorers = Scorers(CATALOGUE, load_judge(judge, checker), checker, purpose)
     for item in [scores] if isinstance(scores, str) else scores:
         scorers.add(item, ())
     file = given_path(rows) if isinstance(rows, str | os.PathLike) else None

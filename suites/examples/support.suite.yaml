@@ -3,14 +3,15 @@ documents: ../../fixtures/threads/documents.jsonl  # its column `tier` is a vari
 summarizers:
   ours:
     kind: stuff
-    model: &model "openai:gpt-4o-mini"
+    model: "openai:gpt-4o-mini"
     messages:
       - {role: system, content: "Summarize the thread as bare JSON. The customer's tier is {{ tier }}."}
       - {role: user, content: "Ann: My parcel is lost.\nBob: I will send another by Friday."}
       - role: assistant
         content: '{"summary": "A parcel was lost.", "actions": ["Bob will send another by Friday."]}'
       - {role: user, content: "{{ text }}"}
-judge: *model
+purpose: For the next support agent. Every promise, with its owner and deadline, must be kept.
+judge: "openai:gpt-4o-mini"
 metrics:
   - json_schema:
       schema:

@@ -23,7 +23,7 @@ def judged(sentences, rows=None):
 def test_run_writes_its_files(cli):
     done = cli("run", write_suite(gate={"words": {"max": 99}}), "--out", "out")
     record = json.loads(Path("out/run.json").read_text())
-    assert (done.code, record["format"], record["verdict"]) == (0, 2, "pass")
+    assert (done.code, record["format"], record["verdict"]) == (0, 3, "pass")
     assert {"summarizer", "document", "sample", "status", "summary", "scores"} <= set(
         record["results"][0]
     )

@@ -6,7 +6,8 @@ from types import SimpleNamespace
 import pytest
 
 import sumgate
-from support.threads import CLAIMS, PARAPHRASE, listed, literal_judge, suite_file
+from support.judging import honest
+from support.threads import CLAIMS, ON_CLAIMS, PARAPHRASE, listed, suite_file
 
 
 @contextmanager
@@ -30,13 +31,14 @@ def start():
 
 @pytest.fixture
 def judge(serve):
-    return serve(script=literal_judge)
+    return serve(script=honest)
 
 
 @pytest.fixture
 def red(judge):
     """A suite that fails because the judge takes five true claims for errors."""
-    sumgate.accept(suite_file(listed(CLAIMS), judge.model()))
-    suite = suite_file(lambda n: listed([*CLAIMS, *[PARAPHRASE] * (n < 5)]), judge.model())
+    settings = {"judge": judge.model(), "gate": ON_CLAIMS}
+    sumgate.accept(suite_file(listed(CLAIMS), **settings))
+    suite = suite_file(lambda n: listed([*CLAIMS, *[PARAPHRASE] * (n < 5)]), **settings)
     assert sumgate.run(suite).verdict == "fail"
     return suite

@@ -9,7 +9,8 @@ import yaml
 
 import sumgate
 from support.browsers import watched_page
-from support.threads import CLAIMS, PARAPHRASE, listed, meetings, suite_file
+from support.minutes import ASIDE, Team, decision, whole
+from support.threads import CLAIMS, ON_CLAIMS, PARAPHRASE, listed, meetings, suite_file
 
 MARKUP = '<img src=x onerror="window.hit=1"></textarea><script>window.hit=1</script> [a](http://127.0.0.1:1)'
 
@@ -119,8 +120,8 @@ def test_a_production_failure_is_red_until_the_summarizer_is_mended(judge, visit
 
 def test_facts_are_promoted_edited_marked_and_deleted(judge, visit):
     given = [meetings(1)[0] | {"facts": CLAIMS[:2]}]
-    sumgate.accept(suite_file(listed(CLAIMS), judge.model(), given))
-    sumgate.run(suite := suite_file(listed(CLAIMS[:3]), judge.model(), given))
+    sumgate.accept(suite_file(listed(CLAIMS), judge.model(), given, gate=ON_CLAIMS))
+    sumgate.run(suite := suite_file(listed(CLAIMS[:3]), judge.model(), given, gate=ON_CLAIMS))
     before, page = Path("meetings.jsonl").read_bytes(), visit(suite)
     press(page, "d")
     follow(page, ".index a")
@@ -130,7 +131,7 @@ def test_facts_are_promoted_edited_marked_and_deleted(judge, visit):
     follow(page, "#facts >> text=Delete")
     tab_to(page, "#facts input[name=text]")
     page.keyboard.insert_text("Bob quit.")
-    page.keyboard.press("Tab")
+    tab_to(page, "#facts select[name=kind]")
     page.keyboard.press("End")
     follow(page, "#facts >> text=Save")
 
@@ -205,3 +206,44 @@ def test_a_large_run_shows_its_verdict_first_and_then_the_rest(red, start, visit
     assert "The run is large" in first
     assert "claim_precision" in first
     page.wait_for_selector("#accept")
+
+
+def test_a_derived_fact_is_regraded_edited_or_deleted_and_the_rest_stay(judge, visit):
+    team = Team(judge)
+    team.run()
+    page = visit(team.file)
+    press(page, "d")
+    follow(page, ".index a")
+    page.select_option("#facts form:nth-of-type(3) [name=importance]", "critical")
+    follow(page, "#facts form:nth-of-type(3) >> text=Save")
+    page.fill("#facts form:nth-of-type(4) [name=text]", "Bob will order tiles.")
+    follow(page, "#facts form:nth-of-type(4) >> text=Save")
+    assert page.input_value("#facts input[name=text]") == ASIDE
+    follow(page, "#facts >> text=Delete")
+
+    facts = team.run().documents["m0"].facts
+    assert [(fact.text, fact.importance, fact.kind) for fact in facts] == [
+        (decision(0), "critical", "decision"),
+        (CLAIMS[0], "critical", "action"),
+        ("Bob will order tiles.", "supporting", "action"),
+        *((claim, "supporting", "action") for claim in CLAIMS[2:]),
+    ]
+    assert team.asked("facts") == []
+    written = Path("team.curated-facts.jsonl").read_text()
+    assert [words for words in (ASIDE, *CLAIMS) if words in written] == []
+
+
+def test_overruled_errors_leave_every_score_that_rests_on_them(judge, visit):
+    def summary(number):
+        return f"{whole(number)}\n{PARAPHRASE * (number < 7)}"
+
+    team = Team(judge)
+    assert team.run(summary).verdict == "fail"
+    page = visit(team.file)
+    press(page, "v")
+    for _ in range(7):
+        press(page, "o")
+    assert verdict(page) == "Pass"
+    run = team.run(summary)
+    assert {(row.scores["serious_errors"], row.scores["sound"]) for row in run.results} == {(0, 1)}
+    assert sum("A reviewer judged" in str(request) for request in team.asked("findings")) == 14

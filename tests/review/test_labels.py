@@ -5,8 +5,9 @@ from pathlib import Path
 import pytest
 
 import sumgate
+from support.judging import between_tags
 from support.samples import write_rows
-from support.threads import CLAIMS, PARAPHRASE, between_tags, listed, meetings, suite_file, suite_of
+from support.threads import CLAIMS, PARAPHRASE, listed, meetings, suite_file, suite_of
 
 REWORDED = listed([*CLAIMS, PARAPHRASE])
 

@@ -1,5 +1,6 @@
 """What `init` writes, what it leaves alone, and what it works out about a project."""
 
+import json
 import re
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from sumgate.starter import write_starter
 from sumgate.starter.needs import needs_of
 from sumgate.starter.source import source_from
 from support.github_runner import git
+from support.judging import honest, sentences_in
 from support.samples import lead, write_suite
 
 GATE, NIGHTLY = (Path(f".github/workflows/sumgate-{name}.yml") for name in ("gate", "nightly"))
@@ -173,3 +175,20 @@ def test_bedrock_gets_its_region_with_an_api_key_too(monkeypatch):
     monkeypatch.setenv("AWS_BEARER_TOKEN_BEDROCK", "a-key-for-tests")
     suite = write_suite(summarizers={"a": {"kind": "stuff", "model": "bedrock:ours"}})
     assert needs_of([suite]).keys == ["AWS_BEARER_TOKEN_BEDROCK", "AWS_REGION"]
+
+
+@pytest.mark.parametrize("is_at_provider", [True, False])
+def test_with_a_model_the_starter_has_the_graded_gate(serve, cli, monkeypatch, is_at_provider):
+    def chat(request):
+        is_judging = "response_format" in request
+        return (
+            honest(request) if is_judging else sentences_in(request["messages"][-1]["content"])[0]
+        )
+
+    model = serve(script=chat).model()
+    monkeypatch.setenv("OPENAI_BASE_URL", model["base_url"])
+    monkeypatch.setenv("OPENAI_API_KEY", "not-a-real-key")
+    assert cli("init", "--model", model["name"] if is_at_provider else json.dumps(model)).code == 0
+    run = sumgate.run("suites/summary.suite.yaml")
+    assert (run.verdict, run.ruler.name) == ("pass", model["name"])
+    assert "serious_errors" in run.gate

@@ -6,7 +6,7 @@ from pathlib import Path
 import yaml
 
 from sumgate.harness.judges.base import Judge
-from sumgate.harness.metrics.judged import FactRecall
+from sumgate.harness.metrics.findings import FactRecall
 from sumgate.harness.records.scores import Item
 
 ROOT = Path(__file__).parents[2]

@@ -1,7 +1,5 @@
 """Meetings of four tasks each, whose summaries a judge without a model can check."""
 
-import json
-import re
 from pathlib import Path
 
 import yaml
@@ -22,6 +20,10 @@ CLAIMS = [
 INVENTION = "Eve will buy a red tractor."
 # It is true, in words that the source does not have, so a literal judge takes it for an error.
 PARAPHRASE = "Ann will coat the upper railing."
+ON_CLAIMS = {
+    "claim_recall": {"max_drop": 0.15},
+    "claim_precision": {"max_drop": 0.1, "tolerance": 0.01},
+}
 
 
 def meetings(count=24):
@@ -49,18 +51,3 @@ def suite_file(summary, judge, rows=None, **settings):
         yaml.safe_dump(suite_of(summary, rows, judge=judge, **settings))
     )
     return "team.suite.yaml"
-
-
-def between_tags(label, request):
-    found = re.search(
-        rf"<{label}-\w+>\n(.*?)\n</{label}-", request["messages"][-1]["content"], re.S
-    )
-    return found and found[1]
-
-
-def literal_judge(request):
-    """A chat judge's reply, by which a text supports what it holds word for word."""
-    text, asked = between_tags("text", request), between_tags("statements", request)
-    rows = [(row["id"], row["statement"]) for row in map(json.loads, asked.splitlines())]
-    verdicts = [{"id": n, "quote": s if s in text else "", "supported": s in text} for n, s in rows]
-    return json.dumps({"verdicts": verdicts})

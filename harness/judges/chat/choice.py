@@ -1,9 +1,9 @@
 """The question "which of these two summaries is better?", put in both orders."""
 
 import json
-from typing import NamedTuple
 
 from sumgate.harness.basics.concurrency import map_concurrently
+from sumgate.harness.judges.base import Choice, ChoiceQuestion
 from sumgate.harness.judges.chat.replies import (
     ask_until_usable,
     delimited,
@@ -27,19 +27,6 @@ _LEADS = {"a": 1, "b": -1, "tie": 0}
 _LIKELY = {"reason": "One of the two keeps a detail that matters, which the other one leaves out."}
 
 
-class ChoiceQuestion(NamedTuple):
-    source: str
-    first: str
-    second: str
-    standard: str = USUAL_STANDARD
-
-
-class Choice(NamedTuple):
-    lead: int
-    """1 for the first summary, -1 for the second, and 0 for a tie."""
-    reason: str
-
-
 def _read(reply: str) -> Choice | None:
     for answer in objects_in(reply):
         named = str(answer.get("better")).lower().removeprefix("summary").strip(" -_")
@@ -61,6 +48,7 @@ def _request(question: ChoiceQuestion, order: int, vote: int) -> Request:
         reply_tokens=160,
         json_schema=_SCHEMA,
         draw=(vote,),
+        is_judging=True,
         likely_reply=lambda: json.dumps(_LIKELY | {"better": "tie"}),
     )
 

@@ -1,21 +1,32 @@
 """The judge that puts each question to a chat model."""
 
 from collections.abc import Sequence
-from typing import Annotated, Any
+from typing import Any
 
-from pydantic import BeforeValidator, Field, PositiveInt, field_validator
+from pydantic import Field, PositiveInt, field_validator
 
 from sumgate.harness.basics.concurrency import map_concurrently
 from sumgate.harness.basics.record import digest
 from sumgate.harness.execution.context import Context
 from sumgate.harness.execution.runtime import runtime_of
-from sumgate.harness.judges.base import FactsQuestion, Judge, SupportQuestion
-from sumgate.harness.judges.chat.choice import Choice, ChoiceQuestion, ask_choice
-from sumgate.harness.judges.chat.criteria import CriteriaQuestion, ask_criteria
+from sumgate.harness.judges.base import (
+    Choice,
+    ChoiceQuestion,
+    CriteriaQuestion,
+    FactsQuestion,
+    Findings,
+    Judge,
+    SummaryQuestion,
+    SupportQuestion,
+)
+from sumgate.harness.judges.chat.choice import ask_choice
+from sumgate.harness.judges.chat.criteria import ask_criteria
+from sumgate.harness.judges.chat.findings import ask_for_findings
 from sumgate.harness.judges.chat.key_facts import ask_for_facts
 from sumgate.harness.judges.chat.support import ask_for_support
 from sumgate.harness.models.clients import chat_model, require_model
 from sumgate.harness.models.settings import ModelSettings
+from sumgate.harness.records.documents import Fact
 from sumgate.harness.records.scores import Item
 
 
@@ -35,11 +46,11 @@ class LlmJudge(Judge):
         settings: dict[str, Any] = self.model.describe()
         for name in ("price", "pinned"):
             settings.pop(name, None)
-        return f"llm:{self.model.name}|settings:{digest(settings)[:8]}|votes:{self.votes}|v:2"
+        return f"llm:{self.model.name}|settings:{digest(settings)[:8]}|votes:{self.votes}|v:3"
 
     @property
-    def facts_signature(self) -> str:
-        return self.signature
+    def name(self) -> str:
+        return self.model.name
 
     @property
     def chat(self) -> ModelSettings:
@@ -52,8 +63,12 @@ class LlmJudge(Judge):
         model = chat_model(self.model, runtime_of(context))
         return await map_concurrently(lambda each: ask_for_support(model, each, self.votes), batch)
 
-    async def list_facts(self, question: FactsQuestion, context: Context) -> list[str]:
+    async def list_facts(self, question: FactsQuestion, context: Context) -> list[Fact]:
         return await ask_for_facts(chat_model(self.model, runtime_of(context)), question)
+
+    async def examine(self, batch: Sequence[SummaryQuestion], context: Context) -> list[Findings]:
+        model = chat_model(self.model, runtime_of(context))
+        return await map_concurrently(lambda each: ask_for_findings(model, each, self.votes), batch)
 
     async def assess(self, batch: Sequence[CriteriaQuestion], context: Context) -> list[list[Item]]:
         model = chat_model(self.model, runtime_of(context))
@@ -68,15 +83,3 @@ class LlmJudge(Judge):
             return await ask_choice(model, question, self.votes)
 
         return await map_concurrently(choose, batch)
-
-
-def _can_chat(judge: Any) -> Any:
-    if not isinstance(judge, LlmJudge):
-        raise ValueError(
-            "this score needs a chat model as judge, since the offline judge only checks facts. "
-            'Set `judge: "openai:gpt-4o-mini"`, or another model, in the suite or in this score'
-        )
-    return judge
-
-
-ChatJudge = Annotated[LlmJudge, BeforeValidator(_can_chat, json_schema_input_type=Judge)]

@@ -3,7 +3,8 @@
 import json
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from statistics import fmean, median_low
 from typing import Any, TypeVar
 
 from sumgate.harness.basics.errors import CallError
@@ -13,6 +14,7 @@ from sumgate.harness.models.chat import ChatModel, Reply, Request
 from sumgate.harness.records.scores import Item
 
 ATTEMPTS = 3
+TEXT, NUMBER, TRUTH = {"type": "string"}, {"type": "integer"}, {"type": "boolean"}
 _MOST_STARTS, _LONGEST_REASON = 50, 500
 _TRUTH = {"true": True, "yes": True, "false": False, "no": False}
 _EXAMPLES = "A reviewer judged these cases of the same document. Keep to the same standard."
@@ -50,9 +52,9 @@ def listed_under(key: str, text: str) -> list[Any] | None:
     return [item for v in values for item in (v if isinstance(v, list) else [v])] or None
 
 
-def answers_by_id(reply: str) -> dict[str, dict[str, Any]]:
+def answers_by_id(reply: str, key: str = "verdicts") -> dict[str, dict[str, Any]]:
     """An id that is answered twice counts as not answered."""
-    answers = [each for each in listed_under("verdicts", reply) or () if isinstance(each, dict)]
+    answers = [each for each in listed_under(key, reply) or () if isinstance(each, dict)]
     times = Counter(str(answer.get("id")) for answer in answers)
     return {str(each.get("id")): each for each in answers if times[str(each.get("id"))] == 1}
 
@@ -61,14 +63,20 @@ def truth(answer: dict[str, Any], key: str) -> bool | None:
     return _TRUTH.get(str(answer.get(key)).lower())
 
 
+def text_in(answer: dict[str, Any], key: str) -> str:
+    value = answer.get(key)
+    return storable(value).strip() if isinstance(value, str) else ""
+
+
 def reason_in(answer: dict[str, Any]) -> str:
     return storable(str(answer.get("reason") or ""))[:_LONGEST_REASON]
 
 
 def majority(votes: Sequence[Item]) -> Item:
-    share = sum(vote.holds for vote in votes) / len(votes)
-    winner = next(vote for vote in votes if vote.holds == (share > 0.5))
-    return winner.model_copy(update={"confidence": share})
+    """The middle one. A single vote tells nothing of how sure the judge is."""
+    credits = [vote.credit for vote in votes]
+    winner = votes[credits.index(median_low(credits))]
+    return winner.model_copy(update={"confidence": fmean(credits)}) if votes[1:] else winner
 
 
 def examples_text(examples: Sequence[tuple[str, bool]]) -> str:
@@ -89,6 +97,19 @@ def object_schema(**fields: Any) -> dict[str, Any]:
     }
 
 
+def one_of(options: Iterable[str]) -> dict[str, Any]:
+    return {"type": "string", "enum": list(options)}
+
+
+def list_of(**fields: Any) -> dict[str, Any]:
+    return {"type": "array", "items": object_schema(**fields)}
+
+
+def numbered(key: str, texts: Mapping[int, str]) -> str:
+    rows = (json.dumps({"id": n, key: text}, ensure_ascii=False) for n, text in texts.items())
+    return "\n".join(rows)
+
+
 def delimited(label: str, text: str) -> str:
     """The text between tags that it cannot hold itself, since they are named by its hash."""
     tag = f"{label}-{digest(text)[:10]}"
@@ -97,7 +118,7 @@ def delimited(label: str, text: str) -> str:
 
 def unusable(model: ChatModel, reply: Reply, lacking: str) -> CallError:
     cause = reply.note or f"it holds no valid {lacking}"
-    advice = "Use a more capable model."
+    advice = "Name a stronger model."
     if reply.status in ("overflow", "truncated"):
         advice = "Check the model's `context` and `max_tokens`."
     return CallError(f"{model.settings.name} gave no usable reply: {cause}. {advice}")

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from sumgate.harness.judges.conflicts import conflicts
+from sumgate.harness.judges.offline.conflicts import conflicts
 from sumgate.harness.text.figures import figures_in
 from sumgate.harness.text.passages import Passages
 from sumgate.harness.text.retrieval import ranking

@@ -26,6 +26,7 @@ from sumgate.harness.judges.offline.weights import (
 from sumgate.harness.models.hub import LocalModel, model_label
 from sumgate.harness.models.local.embedder import Embedder
 from sumgate.harness.models.local.languages import cannot_read
+from sumgate.harness.records.rulers import OFFLINE
 from sumgate.harness.records.scores import ENGLISH_ONLY, Item, ItemOutcome
 from sumgate.harness.text.languages import language_of
 from sumgate.harness.text.passages import Passages, summary_passages
@@ -38,6 +39,8 @@ MULTILINGUAL = "MoritzLaurer/mDeBERTa-v3-base-mnli-xnli"
 
 class NliJudge(Judge):
     batch_size: ClassVar[int] = 16
+    takes_turns: ClassVar[bool] = True
+    is_probed: ClassVar[bool] = False  # it never changes, and its faults are measured
     model: LocalModel | None = Field(
         default=None, description="An NLI model or a two-label checker, in place of the defaults."
     )
@@ -52,8 +55,12 @@ class NliJudge(Judge):
         weights = digest(FOR_FACTS, FOR_CLAIMS, MULTILINGUAL)[:6]
         return f"{models}|weights:{weights}|threshold:{self.threshold:g}{'|exact' * self.exact}|v:2"
 
+    @property
+    def name(self) -> str:
+        return f"{OFFLINE}:{self.model}" if self.model else OFFLINE
+
     def require(self) -> None:
-        require_extra("local", "The judge `nli`, which is the default (a chat model is the other),")
+        require_extra("local", "The judge `nli`, which serves where `judge:` names no chat model,")
 
     def cannot_read(self, *texts: str) -> str | None:
         instead = f"`judge: nli:{MULTILINGUAL}`"
@@ -70,7 +77,7 @@ class NliJudge(Judge):
         return [
             [self._item(*each) for each in zip(question.statements, own, strict=True)]
             if own
-            else list(map(not_stated, question.statements))
+            else [not_stated(statement, 0) for statement in question.statements]
             for question, own in zip(
                 batch, await self.inquire(batch, runtime_of(context)), strict=True
             )
@@ -79,7 +86,7 @@ class NliJudge(Judge):
     def _item(self, statement: str, inquiry: Inquiry) -> Item:
         confidence, evidence = inquiry.confidence, inquiry.evidence
         if not (inquiry.opinions or evidence.is_verbatim or inquiry.is_on_topic):
-            return not_stated(statement)
+            return not_stated(statement, 0)
         denied: ItemOutcome = "contradicted" if inquiry.is_contradicted else "not_stated"
         return Item(
             text=statement,

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from sumgate.harness.judges.conflicts import unknown_names
 from sumgate.harness.judges.offline.checkers import Entailment
+from sumgate.harness.judges.offline.conflicts import unknown_names
 from sumgate.harness.judges.offline.evidence import Evidence
 from sumgate.harness.judges.offline.inquiry import DOUBTED_CONFIDENCE, Ask, Inquiry
 from sumgate.harness.text.figures import figures_in

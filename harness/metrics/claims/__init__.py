@@ -5,6 +5,7 @@ from typing import ClassVar
 
 from sumgate.harness.execution.context import Context
 from sumgate.harness.judges.base import Judge, SupportQuestion
+from sumgate.harness.judges.probes import Asking
 from sumgate.harness.metrics.base import NO_SOURCE, PooledMetric, Sample
 from sumgate.harness.metrics.claims.asking import judge_claims
 from sumgate.harness.metrics.claims.reading import Pool
@@ -12,15 +13,11 @@ from sumgate.harness.metrics.claims.scores import scored_side
 from sumgate.harness.records.scores import Item, Scored, ScoreInfo
 from sumgate.harness.text.words import is_blank
 
-_GUARD = ScoreInfo(higher_is_better=False, is_expense=True)
-
 
 class ClaimComparison(PooledMetric):
     gives: ClassVar[dict[str, ScoreInfo]] = {
         "claim_recall": ScoreInfo(item="claim", fault="missing", expected=True),
         "claim_precision": ScoreInfo(item="claim", fault="wrong"),
-        "extra_length": _GUARD,
-        "extra_copying": _GUARD,
     }
     reads_claims: ClassVar[bool] = True
     judge: Judge
@@ -33,6 +30,10 @@ class ClaimComparison(PooledMetric):
     def batch_size(self) -> int:
         """A document here takes several times as many questions as a summary's facts."""
         return max(1, self.judge.batch_size // 4)
+
+    @property
+    def asking(self) -> Asking:
+        return "statements"
 
     def inapplicable(self, sample: Sample) -> str | None:
         if is_blank(sample.document.text):

@@ -15,7 +15,6 @@ from sumgate.harness.text.substance import (
     weight,
     word_runs,
 )
-from sumgate.harness.text.words import count_words
 
 
 @dataclass(eq=False)
@@ -23,7 +22,6 @@ class Weighed:
     claim: Claim
     fresh: frozenset[str]
     """Its terms that no earlier claim of its summary has, so that repeating adds nothing."""
-    is_copied: bool
     echoes: dict["Side", Item] = field(default_factory=dict)
     """What the judge found of it in each other summary."""
     in_source: Item | None = None
@@ -40,8 +38,6 @@ class Side:
     claims: list[Weighed]
     """Without padding, small talk and repeats."""
     terms: frozenset[str]
-    words: int
-    """Of all its claims, which is the same in any format."""
     made: dict[tuple[str, ...], Claim]
     """Every claim by its words, so that no judge is asked about one that is plainly there."""
 
@@ -76,10 +72,9 @@ class Pool:
         for claim in (claim for claim in claims if made[_key(claim)] is claim):
             own, copied = term_set(claim.text), is_copied(claim.words, runs)
             if not (is_vague(own, said, self.terms) or (copied and is_small_talk(claim.words))):
-                kept.append(Weighed(claim, own - said, copied))
+                kept.append(Weighed(claim, own - said))
                 said |= own
-        words = sum(count_words(claim.text) for claim in claims)
-        return Side(sample.summary, kept, said, words, made)
+        return Side(sample.summary, kept, said, made)
 
     def weigh(self, terms: frozenset[str]) -> float:
         return weight(terms, self.terms)

@@ -1,13 +1,12 @@
 """From what the judge found of the claims to one summary's scores."""
 
 from collections.abc import Iterator
-from statistics import fmean, median
+from statistics import fmean
 
 from sumgate.harness.metrics.claims.reading import Pool, Side, Weighed
 from sumgate.harness.metrics.judged import place_in_source
 from sumgate.harness.records.scores import Item, Scored, item_id
 from sumgate.harness.text.substance import substance
-from sumgate.harness.text.words import count_words
 
 # A claim that a summary does not make costs at least a word, even if it has all of its terms.
 _LEAST_LOSS = 1
@@ -70,7 +69,7 @@ def _recall_items(pool: Pool, side: Side) -> Iterator[Item]:
 
 
 def _best_echo(each: Weighed) -> Item:
-    return max(each.echoes.values(), key=lambda echo: (echo.holds, echo.confidence or 0))
+    return max(each.echoes.values(), key=lambda echo: (echo.holds, echo.support))
 
 
 def _closest(each: Weighed) -> str:
@@ -88,13 +87,9 @@ def _precision_item(each: Weighed) -> Item:
 def scored_side(pool: Pool, side: Side) -> Scored:
     recall = tuple(_recall_items(pool, side))
     precision = tuple(map(_precision_item, side.claims))
-    usual = median(other.words for other in pool.others(side))
-    copied = (each for each in side.claims if each.is_copied and each.in_source)
     scores = {
         "claim_recall": max(0, 1 - sum(item.weight or 0 for item in recall if not item.holds)),
         "claim_precision": fmean([item.holds for item in precision] or [1]),
-        "extra_length": max(0, side.words - usual) / (side.words or 1),
-        "extra_copying": sum(count_words(each.claim.text) for each in copied) / (side.words or 1),
     }
     return Scored(
         scores={name: round(value, 6) for name, value in scores.items()},

@@ -40,6 +40,7 @@ def build_parser() -> argparse.ArgumentParser:
 
     add = command("init", "write a starter suite that passes as it is")
     add("folder", metavar="DIR", nargs="?", default="suites", help="default: suites")
+    add("--model", help=f"summarize and judge with {_MODEL}")
     add("--github", action="store_true", help="also write a pull-request and a nightly workflow")
 
     add = command("run", "run a suite, and write its reports", *RUN_OPTIONS)
@@ -50,6 +51,7 @@ def build_parser() -> argparse.ArgumentParser:
     add("--from", dest="from_run", metavar="RUN", help="a run.json, instead of a new run")
     add("--reason", metavar="TEXT", help="why a failing run is accepted; it moves the anchor")
     add("--only-new", action="store_true", help="add new summarizers and documents, and no more")
+    add("--new-facts", action="store_true", help="derive every document's facts anew")
 
     add = command("review", "check the judge's verdicts, label them and curate facts, in a browser")
     add("suite", metavar="SUITE")
@@ -86,6 +88,7 @@ def build_parser() -> argparse.ArgumentParser:
         help="a score, an import path, or '{name: {options}}' (default: faithfulness)",
     )  # fmt: skip
     add("--judge", **judge)
+    add("--purpose", default="", metavar="TEXT", help="who reads the summaries, and what they need")
     add("--out", metavar="DIR", help="also write a report there, with the worst rows first")
 
     add = command("summarize", "summarize a text, or each document of a file")

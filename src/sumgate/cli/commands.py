@@ -23,11 +23,11 @@ from sumgate.harness.execution.runtime import Runtime
 from sumgate.harness.judges.base import Judge
 from sumgate.harness.records.documents import Document
 from sumgate.harness.storage.cache import output_folder
-from sumgate.harness.storage.format_2 import run_schema
+from sumgate.harness.storage.format_3 import run_schema
 from sumgate.harness.storage.history import history_of
 from sumgate.harness.storage.json_files import read_run
+from sumgate.harness.suites.rulers import load_judge
 from sumgate.harness.suites.schema import suite_schema
-from sumgate.harness.suites.scorers import load_judge
 from sumgate.harness.suites.validation import Checker
 from sumgate.reports.calibration import calibration_text
 from sumgate.reports.console import run_text
@@ -49,13 +49,13 @@ def _json(value: Any) -> str:
     return json.dumps(value, ensure_ascii=False)
 
 
-def init(folder: str, github: bool) -> Output:
+def init(folder: str, github: bool, model: str | None) -> Output:
     from sumgate.starter import write_starter
 
-    written = write_starter(given_path(folder), github=github)
+    written = write_starter(given_path(folder), github, model and _as_in_suite(model, "--model"))
     steps = f"Run the gate with `pytest {shlex.quote(folder)}`."
     if suite := next((path for path in written if path.name.endswith(".suite.yaml")), None):
-        steps += f" Then put your own documents and model in {suite}."
+        steps += f" Then put your own documents and {'prompt' if model else 'model'} in {suite}."
     return [*(f"Wrote {path}" for path in written), steps], 0
 
 

@@ -39,7 +39,9 @@ class Asker:
 
     async def _ask(self, prompt: str, schema: type[BaseModel] | None, limits: Limits) -> Any:
         strict = strict_schema(schema) if schema else None
-        request = Request(prompt=prompt, reply_tokens=_REPLY_TOKENS, json_schema=strict)
+        request = Request(
+            prompt=prompt, reply_tokens=_REPLY_TOKENS, json_schema=strict, is_judging=True
+        )
         if isinstance(self._model, StandIn):
             return count_only(self._model, request, schema, limits, self._sample)
         wanted = f"JSON with {', '.join(schema.model_fields)}, as asked" if schema else "text"

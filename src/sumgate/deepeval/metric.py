@@ -11,7 +11,8 @@ from sumgate.harness.basics.concurrency import in_own_thread
 from sumgate.harness.basics.errors import InputError, SumgateError
 from sumgate.harness.metrics.base import Scorer
 from sumgate.harness.records.scores import Measurement
-from sumgate.harness.suites.scorers import Scorers, load_judge
+from sumgate.harness.suites.rulers import load_judge
+from sumgate.harness.suites.scorers import Scorers
 from sumgate.harness.suites.validation import Checker, unknown
 from sumgate.reports.items import plural_of
 

@@ -91,6 +91,10 @@ class DeepevalScore(JudgedMetric):
         return self.judge if self.may_ask and self.judge.chat else None
 
     @property
+    def asking(self) -> None:
+        return None
+
+    @property
     def _chat(self) -> ModelSettings | None:
         return self.asks.chat if self.asks else None
 

@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -12,6 +13,8 @@ from sumgate import api
 from sumgate.harness.basics.errors import InconclusiveWarning, MeasurementError, SumgateError
 from sumgate.harness.gate.checks import list_checks
 from sumgate.harness.records.rules import Check
+from sumgate.harness.storage.choosing import choose_baseline
+from sumgate.harness.suites.measures import under
 from sumgate.plugin import EXIT_CODE, VERDICT
 from sumgate.plugin.once import Finished, run_once
 from sumgate.reports.console import failure_text, verdict_text
@@ -24,6 +27,11 @@ class SuiteFile(pytest.File):
     def collect(self) -> Iterator[pytest.Item]:
         try:
             self.suite = api.load(self.path)
+            if ref := self.config.getoption("sumgate_baseline_ref"):  # its judge decides the rules
+                with suppress(SumgateError):  # the run says what is wrong with it
+                    self.suite = under(
+                        self.suite, choose_baseline(self.suite.baseline_path, ref).ruler
+                    )
         except SumgateError as error:
             raise self.CollectError(str(error)) from None
         for check in list_checks(self.suite.summarizers, self.suite.gate, self.suite.scores):

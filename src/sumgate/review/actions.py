@@ -1,5 +1,7 @@
 """What the app's forms do. Each change is on disk before the next page is sent."""
 
+from collections.abc import Mapping
+
 from pydantic import ValidationError
 from starlette.responses import Response
 
@@ -7,6 +9,7 @@ from sumgate import api
 from sumgate.harness.basics.errors import InputError
 from sumgate.harness.datasets.cells import CellError, as_tags, clean
 from sumgate.harness.records.curation import AddedDocument, CuratedFact
+from sumgate.harness.records.labels import HASH_PREFIX, summary_hash
 from sumgate.harness.text.typography import one_line
 from sumgate.review.doubts import Doubt
 from sumgate.review.pages import Given, go_to, view_of
@@ -15,8 +18,12 @@ from sumgate.review.workspace import OpenRun, Workspace
 _KINDS = ("required", "forbidden", "removed")
 
 
-def _fact(document: str, text: str, kind: str) -> CuratedFact:
-    return CuratedFact(document=document, text=text, **{kind: True} if kind in _KINDS else {})
+def _fact(document: str, text: str, kind: str, /, **more: str | None) -> CuratedFact:
+    role = {kind: True} if kind in _KINDS else {}
+    try:
+        return CuratedFact.model_validate({"document": document, "text": text} | role | more)
+    except ValidationError:
+        raise InputError("A fact's importance is critical or supporting.") from None
 
 
 def _back_to_document(given: Given, place: str) -> Response:
@@ -69,13 +76,31 @@ class Actions:
         text, was = one_line(given.get("text", "")), given.get("was", "").replace("\r\n", "\n")
         if not (text or (was and kind == "removed")):
             raise InputError("A fact needs its text. To remove one, press Delete.")
+        grades = {"importance": given.get("importance") or None, "kind": given.get("fact_kind", "")}
+        if was.startswith(HASH_PREFIX):
+            return self._derived_fact(given, name, text, kind, grades)
         text = was if one_line(was) == text else text
         gone = was if was and (kind == "removed" or was != text) else None
-        rows = [] if kind == "removed" else [_fact(name, text, kind)]
+        rows = [] if kind == "removed" else [_fact(name, text, kind, **grades)]
         if gone and workspace.is_in_file(name, gone):
             rows.append(_fact(name, gone, "removed"))
         workspace.suite.curated_facts.change(rows, lambda old: old.key == (name, gone))
         workspace.reload()
+        return _back_to_document(given, "facts")
+
+    def _derived_fact(
+        self, given: Given, name: str, text: str, kind: str, grades: Mapping[str, str | None]
+    ) -> Response:
+        """Its row has its hash, and words only if the reviewer changed them."""
+        was, file = given["was"], self._workspace.suite.curated_facts
+        if kind in ("removed", "forbidden"):
+            rows = [_fact(name, was, "removed")]
+            rows += [_fact(name, text, kind)] if kind == "forbidden" else []
+        else:
+            reworded = "" if summary_hash(text) == was else text
+            rows = [_fact(name, was, kind, reworded=reworded, **grades)]
+        file.change(rows)
+        self._workspace.reload()
         return _back_to_document(given, "facts")
 
     def add_document(self, given: Given) -> Response:

@@ -8,7 +8,7 @@ from sumgate.harness.gate.checks import items_behind
 from sumgate.harness.records.changes import item_changes
 from sumgate.harness.records.labels import Label, summary_hash
 from sumgate.harness.records.runs import Run, Side, by_document, side_of
-from sumgate.harness.records.scores import Item, Result, ScoreInfo
+from sumgate.harness.records.scores import HOLDING, Item, Result, ScoreInfo
 
 
 class Doubt(NamedTuple):
@@ -28,17 +28,20 @@ class Doubt(NamedTuple):
 
     @property
     def judge_says_it_holds(self) -> bool:
-        return self.item.holds != self.item.is_overruled
+        return (self.item.judged or self.item.outcome) in HOLDING
 
     def label(self, run: Run, *, agrees: bool, note: str = "") -> Label:
         info, document = run.scores[self.score], run.documents[self.row.document]
-        quotes_source = info.of_facts and document.derived_from is not None
+        own = (fact.text for fact in document.facts if not fact.derived)
+        quotes_source = info.of_facts and self.item.text not in own
+        is_partial = (self.item.judged or self.item.outcome) == "partial"
         return Label(
             document=self.row.document,
             score=self.score,
             summary=summary_hash(self.row.summary),
             statement=summary_hash(self.item.text) if quotes_source else self.item.text,
             supported=(self.judge_says_it_holds == agrees) != info.prohibits,
+            in_part=is_partial and agrees,
             note=note,
             item=self.item.id,
         )
@@ -71,7 +74,7 @@ def doubts_in(run: Run) -> list[Doubt]:
 
     The other side's faults come last, since they only excuse the candidate's.
     """
-    ranked: dict[str, tuple[tuple[bool, bool, float, float], Doubt]] = {}
+    ranked: dict[str, tuple[tuple[bool, bool, bool, float, float], Doubt]] = {}
     gated = [(c.summarizer, side_of(c.rule), c.score, c.outcome) for c in run.checks]
     ungated = [(name, Side(), score, "pass") for name in run.summarizers for score in run.scores]
     watched: dict[tuple[str, Side, str], bool] = {}
@@ -92,7 +95,13 @@ def doubts_in(run: Run) -> list[Doubt]:
                     doubt = Doubt(name, side, score, row, _worded(item, row, was, score), is_own)
                     sure = abs((item.confidence or 0) - 0.5)
                     # Among verdicts that are about as doubtful, the one with most at stake.
-                    rank = not is_own, info.expected, round(sure, 1), -(item.weight or 1)
+                    rank = (
+                        not is_own,
+                        item.is_trifle,
+                        info.expected,
+                        round(sure, 1),
+                        -(item.weight or 1),
+                    )
                     ranked.setdefault(doubt.key, (rank, doubt))
     return [
         doubt for _, doubt in sorted(ranked.values(), key=lambda each: each[0]) if doubt.item.text

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from sumgate.harness.basics.errors import InputError
 from sumgate.harness.datasets.labels import read_sheet
-from sumgate.harness.gate.standard import OF_FACTS
+from sumgate.harness.records.derived import FACTS
 from sumgate.harness.records.labels import Label, summary_hash
 from sumgate.harness.records.scores import item_id
 from sumgate.harness.suites.loaded import LoadedSuite
@@ -25,11 +25,11 @@ def import_sheet(suite: LoadedSuite, path: Path) -> int:
                 f"{row.where}: the suite has no document of that `doc_id`. Correct it."
             )
         for fact, present in zip(row.document.facts, row.present, strict=True):
-            is_derived = document is not None and not document.facts
+            is_derived = document is not None and all(f.text != fact.text for f in document.facts)
             labels.append(
                 Label(
                     document=row.document.id,
-                    score=OF_FACTS,
+                    score=FACTS,
                     summary=summary_hash(row.summary),
                     statement=summary_hash(fact.text) if is_derived else fact.text,
                     supported=present,

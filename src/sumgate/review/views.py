@@ -4,6 +4,9 @@ from typing import NamedTuple
 
 from sumgate.harness.analysis.cases import Case
 from sumgate.harness.records.changes import ItemChange
+from sumgate.harness.records.curation import curated
+from sumgate.harness.records.documents import Fact
+from sumgate.harness.records.labels import HASH_PREFIX, summary_hash
 from sumgate.harness.records.runs import Side
 from sumgate.harness.records.scores import Result
 from sumgate.reports.cards import Card
@@ -14,11 +17,15 @@ from sumgate.review.workspace import OpenRun, Workspace
 
 
 class Listed(NamedTuple):
-    """A fact of a document, with where it comes from."""
+    """A fact of a document, as a reviewer may change it."""
 
-    text: str
-    kind: str
-    """fact, required, forbidden, or derived for one that is not the user's own."""
+    fact: Fact
+    key: str
+    """The text of the curated row that changes it."""
+
+    @property
+    def role(self) -> str:
+        return "forbidden" if self.fact.forbidden else "required" if self.fact.required else "fact"
 
 
 class DocumentView:
@@ -30,6 +37,7 @@ class DocumentView:
         self.card = Card(self.run, Case(summarizer, name, before, after, side.against, [], 0))
         self.source = workspace.source_of(self.run, name)
         self.document = workspace.documents.get(name)
+        self._changes = workspace.suite.curated_facts
 
     @property
     def other(self) -> str:
@@ -64,7 +72,7 @@ class DocumentView:
         """As the judge had it."""
         outcome = {"outcome": doubt.item.judged or doubt.item.outcome, "judged": None}
         change = ItemChange(doubt.score, doubt.item.model_copy(update=outcome), 1, 0, "")
-        return Said(change, self.run.scores[doubt.score], self.card.info.characters)
+        return Said(change, self.run.scores, self.card.info.characters)
 
     def find(self, key: str) -> Doubt | None:
         every = (self.doubt_about(said) for said in (*self.card.said, *self.card.overruled))
@@ -87,7 +95,12 @@ class DocumentView:
     def facts(self) -> list[Listed]:
         if self.document is None:
             return []
-        own = [Listed(f.text, "required" if f.required else "fact") for f in self.document.facts]
-        derived = self.card.info.facts if self.card.info.derived_from and not own else ()
-        others = [Listed(text, "forbidden") for text in self.document.forbidden]
-        return [*own, *others, *(Listed(fact.text, "derived") for fact in derived)]
+        own = [Listed(fact, fact.text) for fact in self.document.facts]
+        own += [Listed(Fact(text=text, forbidden=True), text) for text in self.document.forbidden]
+        changes = [each for each in self._changes.read() if each.text.startswith(HASH_PREFIX)]
+        for fact in self.card.info.derived if self.source == self.document.text else ():
+            alone = self.document.model_copy(update={"facts": (fact,)})
+            changed = curated([alone], changes)[0].facts
+            is_adopted = any(each.fact.text == fact.text for each in own)
+            own += [Listed(each, summary_hash(fact.text)) for each in changed if not is_adopted]
+        return own

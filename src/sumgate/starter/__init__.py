@@ -3,6 +3,7 @@
 import os
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from sumgate import api
 from sumgate.harness.basics.errors import InputError
@@ -69,12 +70,12 @@ def _write_workflows(folder: Path, new: _NewFiles) -> None:
             new.write(path, content)
 
 
-def write_starter(folder: Path, github: bool = False) -> list[Path]:
+def write_starter(folder: Path, github: bool = False, model: Any = None) -> list[Path]:
     """Gives the files that it wrote. It overwrites none, and leaves none if it fails.
 
     With `github`, a folder that already has a suite gets only what the workflows lack.
     """
-    files, new = starter_files(folder), _NewFiles()
+    files, new = starter_files(folder, model), _NewFiles()
     suite = folder / SUITE_FILE
     unfinished = _holds(suite, files[suite]) and not os.path.lexists(folder / BASELINE_FILE)
     try:

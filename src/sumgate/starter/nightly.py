@@ -9,6 +9,7 @@ from sumgate import api
 from sumgate.harness.basics.files import read_text
 from sumgate.harness.basics.yaml_source import YamlSource
 from sumgate.harness.records.rules import BAD_OUTPUT_RULE
+from sumgate.harness.suites.rulers import judge_kept_in
 
 NIGHTLY_FILE = "nightly.yaml"
 _HEADER = """\
@@ -32,6 +33,11 @@ def nightly_suite(suite: Path) -> str:
         for name in gated
         if not (loaded.scores[name].pooled and loaded.scores[name].is_expense)
     ]
+    # It has no baseline, from which the gate's suite may have its judge and purpose.
+    given = {
+        "purpose": loaded.ruler.purpose,
+        "judge": judge_kept_in(loaded.ruler, next(iter(loaded.summarizers.values()))),
+    } | given
     metrics = reported if isinstance(reported, list) else [reported]
     settings = {key: value for key, value in given.items() if key not in ("gate", "baseline")} | {
         "summarizers": given["summarizers"]

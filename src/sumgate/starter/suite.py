@@ -2,35 +2,52 @@
 
 import json
 from pathlib import Path
+from typing import Any
 
 from sumgate.generators.design import Design
 from sumgate.generators.offline import generate_offline
 from sumgate.harness.basics.extras import has_extra
+from sumgate.harness.models.registry import EXTRACTIVE
+from sumgate.harness.models.settings import ModelSettings
+from sumgate.harness.suites.validation import Checker
 
 SUITE_FILE, BASELINE_FILE = "summary.suite.yaml", "summary.baseline.json"
 
 _SUITE = """\
-# Rows of id and text, with a reference or facts where you have them. CSV and folders work too.
+# Rows of id and text. CSV and folders work too. You need no facts and no reference summaries.
 documents: documents.jsonl
+
+# Who reads the summaries, and what they must not lose. A chat judge grades facts and errors by it.
+purpose: For a colleague who must know what was decided, and who is to do what by when.
 
 summarizers:
   summary:
     kind: stuff
-    # `extractive` picks sentences and ignores the prompt. Put your model here, such as
-    #   openai:gpt-4o-mini
-    #   {name: "openai:llama3.2", base_url: "http://localhost:11434/v1"}
-    # or gate your own code with `kind: python` and `function: "myapp:summarize"`.
-    model: extractive
+{model}
     prompt: prompts/summary.j2
     max_words: 80
 
 """
-_STANDARD_GATE = """\
-# Fails when summaries lose claims that the baseline's made, or make new ones that are wrong.
+_NO_MODEL = """\
+    # `extractive` picks sentences and ignores the prompt. Put your model here, such as
+    #   openai:gpt-4o-mini
+    #   {name: "openai:llama3.2", base_url: "http://localhost:11434/v1"}
+    # or gate your own code with `kind: python` and `function: "myapp:summarize"`.
+    model: extractive"""
+_GRADED_GATE = """\
+# Fails when summaries lose critical facts or make serious errors.
+# The model above is the first judge, and stays so when you change it. `judge:` names another.
+gate: standard
+"""
+_OFFLINE_GATE = """\
+# With a chat model as judge, this fails when summaries lose critical facts or make serious errors.
+# Name one with `judge: "openai:NAME"`. Until then, the offline judge compares their claims.
 gate: standard
 """
 _GATE_WITHOUT_JUDGE = """\
-# These rules need no judge. With the extra `local`, or with `judge: MODEL`, put this instead:
+# To fail when summaries lose critical facts or make serious errors, put this in place of the rules
+# below, which need no judge:
+#   judge: "openai:NAME"
 #   gate: standard
 gate:
   rouge1_recall: {max_drop: 0.10}
@@ -53,10 +70,24 @@ def _documents(*, with_references: bool) -> str:
     return "".join(json.dumps(row, ensure_ascii=False) + "\n" for row in rows)
 
 
-def starter_files(folder: Path) -> dict[Path, str]:
-    has_judge = has_extra("local")
+def _suite(model: Any) -> str:
+    if model is None:
+        gate = _OFFLINE_GATE if has_extra("local") else _GATE_WITHOUT_JUDGE
+        return _SUITE.format(model=_NO_MODEL) + gate
+    settings, written = (
+        Checker().validate(ModelSettings, model),
+        json.dumps(model, ensure_ascii=False),
+    )
+    if settings.name == EXTRACTIVE:
+        return _suite(None)
+    judge = "" if settings.is_at_provider else f"judge: {written}\n"
+    return _SUITE.format(model=f"    model: {written}") + _GRADED_GATE + judge
+
+
+def starter_files(folder: Path, model: Any = None) -> dict[Path, str]:
+    suite = _suite(model)
     return {
-        folder / SUITE_FILE: _SUITE + (_STANDARD_GATE if has_judge else _GATE_WITHOUT_JUDGE),
+        folder / SUITE_FILE: suite,
         folder / "prompts/summary.j2": _PROMPT,
-        folder / "documents.jsonl": _documents(with_references=not has_judge),
+        folder / "documents.jsonl": _documents(with_references=_GATE_WITHOUT_JUDGE in suite),
     }

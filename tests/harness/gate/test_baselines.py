@@ -94,6 +94,8 @@ def test_only_new_leaves_the_paired_rows_alone(accepted, cli):
 
 def test_both_sides_are_measured_alike():
     class Blind(ExactJudge):
+        is_probed = False
+
         async def check(self, batch, context):
             return await super().check([("", claims.statements) for claims in batch], context)
 
@@ -105,7 +107,7 @@ def test_both_sides_are_measured_alike():
     for change, expected in (({"judge": Blind(version=2)}, 0), ({"documents": fewer_facts}, 0.5)):
         run = sumgate.run(suite | change)
         assert (run.verdict, run.checks[0].comparison.before) == ("pass", expected)
-        assert "scored again" in run.notices[0]
+        assert "scored again" in run.notices[-1]
 
 
 def test_against_compares_two_summarizers_without_a_baseline():
@@ -179,7 +181,7 @@ def test_parallel_accepts_conflict(accepted, cli):
         (lambda text: text[:200], "not valid JSON"),
         (lambda text: text.replace("0.8", "0.1", 1), "checksum"),
         (lambda text: text.replace('"format"', '"form"'), "no `format`"),
-        (lambda text: text.replace('"format": 2', '"format": 3'), "Upgrade sumgate"),
+        (lambda text: text.replace('"format": 3', '"format": 4'), "Upgrade sumgate"),
     ],
 )
 def test_a_damaged_or_newer_baseline_is_refused(accepted, cli, damage, words):

@@ -150,7 +150,7 @@ def test_derived_facts_are_facts_about_their_speakers():
         "Ann: The tenants lost heating on Monday night."
     )
 
-    assert extracted_facts(thread, is_reference=False) == [
+    assert extracted_facts(thread, []) == [
         "Bob will order a new boiler valve by Friday.",
         "Ann: The tenants lost heating on Monday night.",
     ]

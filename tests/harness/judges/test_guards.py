@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sumgate.harness.judges.chat.quotes import find_quote
-from sumgate.harness.judges.conflicts import conflicts
+from sumgate.harness.judges.offline.conflicts import conflicts
 
 LEASE = "The tenant may not keep a dog. Ann’s ﬁnal rent is $1,250 — due on April 10. She can't go."
 

@@ -9,27 +9,21 @@ from sumgate.harness.basics.concurrency import run_to_completion
 from sumgate.harness.execution.runtime import Runtime
 from sumgate.harness.judges.offline.judge import NliJudge
 from sumgate.harness.metrics.claims import ClaimComparison
+from sumgate.harness.metrics.guards import Guards
+from support.judging import between_tags, honest, is_check
 from support.samples import ExactJudge, write_rows
-from support.threads import (
-    CLAIMS,
-    INVENTION,
-    between_tags,
-    listed,
-    literal_judge,
-    meetings,
-    suite_of,
-)
+from support.threads import CLAIMS, INVENTION, ON_CLAIMS, listed, meetings, suite_of
 
 SOURCE = f"Zed: Thanks so much for coming in today, all.\nZed: {' '.join(CLAIMS)}"
 PADDING = "The conversation covered several aspects of the various topics."
 
 
-def compared(*summaries, source=SOURCE, judge=None):
+def compared(*summaries, source=SOURCE, judge=None, metric=None):
     async def score():
         async with Runtime() as runtime:
             group = [sumgate.Sample(sumgate.Document(id="a", text=source), s) for s in summaries]
-            metric = ClaimComparison(judge=judge or ExactJudge())
-            return (await metric.score_groups([group], runtime.context))[0]
+            used = metric or ClaimComparison(judge=judge or ExactJudge())
+            return (await used.score_groups([group], runtime.context))[0]
 
     return run_to_completion(score())
 
@@ -90,7 +84,8 @@ def test_the_guards_see_length_and_copying():
     # The claims have 8, 8, 8 and 8 words, and are the source's own sentences.
     summaries = listed(CLAIMS[:1]), listed(CLAIMS)
 
-    assert values("extra_length", *summaries) == values("extra_copying", *summaries) == [0, 3 / 4]
+    for guard in Guards.gives:
+        assert values(guard, *summaries, metric=Guards()) == [0, 3 / 4]
 
 
 def test_claims_are_pooled_over_several_summaries():
@@ -117,17 +112,19 @@ def test_swapping_the_sides_swaps_the_values_and_the_format_moves_none(first, se
 
 
 def test_a_chat_judge_reads_the_source_only_for_the_rest_and_confirms_an_error(serve):
-    server, rows = serve(script=literal_judge), meetings(1)
-    sumgate.accept(suite_of(listed(CLAIMS[:2]), rows, judge=server.model()))
-    assert server.seen == []
-    suite = suite_of(listed([CLAIMS[0], CLAIMS[2], INVENTION]), rows, judge=server.model())
+    server, rows = serve(script=honest), meetings(1)
+    settings = {"judge": server.model(), "gate": ON_CLAIMS}
+    sumgate.accept(suite_of(listed(CLAIMS[:2]), rows, **settings))
+    assert all(map(is_check, server.seen))
+    suite = suite_of(listed([CLAIMS[0], CLAIMS[2], INVENTION]), rows, **settings)
 
     (result,) = sumgate.run(suite).results
 
-    of_source = [r for r in server.seen if between_tags("text", r) == rows[0]["text"]]
+    asked = [request for request in server.seen if not is_check(request)]
+    of_source = [r for r in asked if between_tags("text", r) == rows[0]["text"]]
     assert [len(between_tags("statements", r).splitlines()) for r in of_source] == [3, 1]
     assert "Read all of the text again" in of_source[1]["messages"][-1]["content"]
-    assert (len(server.seen), result.scores["claim_precision"]) == (4, pytest.approx(2 / 3))
+    assert (len(asked), result.scores["claim_precision"]) == (4, pytest.approx(2 / 3))
     assert sumgate.plan(suite).spending[-1].calls == 4
 
 

@@ -8,7 +8,8 @@ import pytest
 
 import sumgate
 from sumgate.reports.console import run_text
-from support.threads import CLAIMS, INVENTION, between_tags, listed, meetings, suite_of
+from support.judging import between_tags
+from support.threads import CLAIMS, INVENTION, listed, meetings, suite_of
 
 BASE = listed(CLAIMS)
 RUBRIC = {"tone": {"rubric": ["Names {{ host }}.", "Names Dov."]}}
@@ -50,7 +51,9 @@ def test_a_rubric_takes_one_call_and_the_report_says_which_criterion_broke(serve
 
 
 def test_a_pass_that_rests_on_an_invented_quote_is_no_answer(serve):
-    reply = json.dumps({"verdicts": [{"id": 1, "quote": "Dear all", "reason": "", "met": True}]})
+    reply = json.dumps(
+        {"verdicts": [{"id": 1, "quote": "Dear all of you", "reason": "", "met": True}]}
+    )
     judge = serve(script=lambda _: reply).model()
 
     (row,) = sumgate.score([{"summary": "Go away."}], [{"rubric": "Greets."}], judge=judge)
@@ -189,3 +192,16 @@ def test_a_judge_that_quotes_the_criterion_has_given_no_quote(serve):
     (row,) = sumgate.score(rows, [{"due": {"rubric": criterion}}], judge=judge.model())
 
     assert (row["scores"], len(judge.seen)) == ({"due": 1}, 1)
+
+
+@pytest.mark.parametrize(
+    ("summary", "quote"),
+    [(r'{"at": "the caf\u00e9 bar"}', "the café bar"), ("It sank.", "nothing")],
+)
+def test_a_quote_without_its_escapes_and_a_quote_of_nothing_are_answers(serve, summary, quote):
+    reply = json.dumps({"verdicts": [{"id": 1, "quote": quote, "reason": "", "met": True}]})
+    judge = serve(script=lambda _: reply).model()
+
+    (row,) = sumgate.score([{"summary": summary}], [{"rubric": "Blames nobody."}], judge=judge)
+
+    assert row["scores"] == {"rubric": 1}

@@ -10,21 +10,20 @@ from sumgate import plan
 from sumgate.harness.basics.errors import InputError
 from sumgate.harness.text.tokens import estimate_tokens
 from sumgate.reports.plan import plan_text
+from support.judging import honest
 
 GENERATED = {"generate": {"texts": 3, "paragraphs": 6, "sentences": 5}}
 PROSE = "The board met in spring and agreed to repair the old harbour wall. " * 40
 
 
 class Obedient(BaseHTTPRequestHandler):
-    """Writes as many words as it is asked for, and supports no statement."""
+    """Writes as many words as it is asked for, and judges word for word."""
 
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         prompt = "\n".join(message["content"] for message in body["messages"])
-        if asked := re.findall(r'^\{"id": (\d+), "statement"', prompt, re.MULTILINE):
-            text = json.dumps({"verdicts": [{"id": n, "supported": False} for n in asked]})
-        elif "response_format" in body:
-            text = json.dumps({"facts": ["The board met.", "The wall is old."]})
+        if "response_format" in body:
+            text = honest(body)
         else:
             words = self.server.words or int(re.search(r"(\d+) words", prompt)[1])
             text = " ".join([f"Part{len(self.server.prompts)}", *PROSE.split()][:words])
@@ -143,22 +142,25 @@ def test_a_judges_calls_match_with_votes_and_derived_facts(server):
     found = plan(planned)
     assert server.prompts == []
     calls = {each.name: each.calls for each in found.spending}
+    assert calls.pop("checking the judge") == 3
     assert calls == {"s": 0, "deriving facts": 1, "fact_recall": 12, "faithfulness": 12}
     sumgate.run(planned)
-    assert len(server.prompts) == 25
+    assert len(server.prompts) == 25 + 3 * 2 + 3
     prompt_tokens = sum(each.prompt_tokens for each in found.spending)
     assert prompt_tokens == pytest.approx(sum(server.prompts), rel=0.15)
 
 
 @pytest.mark.parametrize(("pinned", "calls"), [(False, 6), (True, 3)])
-def test_a_judge_that_may_change_scores_the_baseline_again(server, pinned, calls):
+def test_a_judge_that_may_change_is_checked_and_reads_some_of_the_baseline_again(
+    server, pinned, calls
+):
     summarizer, judge = {"kind": "stuff", "model": server.model}, server.model | {"pinned": pinned}
     planned = suite(summarizer, judge=judge, gate={"fact_recall": {"max_drop": 0.1}})
     sumgate.accept(planned)
-    assert plan(planned).spending[1].calls == calls
+    assert plan(planned).spending[-1].calls == calls
     server.prompts[:] = [0] * 100  # the next summaries differ from the baseline's
     sumgate.run(planned)
-    assert len(server.prompts) - 100 == 3 + calls
+    assert len(server.prompts) - 100 == 3 + calls + 2 * (not pinned)
 
 
 def test_a_baseline_shows_how_long_the_model_really_writes(server):

@@ -1,4 +1,4 @@
-"""The files in format_1/ were written by release 0.2.0, and must always open."""
+"""Releases 0.2.0 and 0.3.0 wrote the files in format_1/ and format_2/. They must always open."""
 
 import json
 import shutil
@@ -16,6 +16,7 @@ from support.report_runs import hostile
 from support.samples import ROOT, ExactJudge, facts_of, lead, write_rows, write_suite
 
 STORED = Path(__file__).parent / "format_1"
+FORMAT_2 = STORED.with_name("format_2")
 RUNS = ["run", "good", "bad", "good-redacted", "bad-redacted"]
 
 
@@ -79,10 +80,54 @@ def test_only_accept_rewrites_a_format_1_baseline():
     sumgate.accept(suite)
     new = json.loads(baseline.read_text())
     assert (new["format"], new["reasons"][0]["reason"], list(new["anchors"])) == (
-        2,
+        3,
         "the first",
         ["ours"],
     )
+
+
+def ships(kept):
+    rows = [{"id": f"d{n}", "summary": " ".join(facts_of(n)[:kept])} for n in range(4)]
+    return sumgate.Suite(
+        file="ships.py",
+        documents="ships.jsonl",
+        summarizers={"ours": {"kind": "recorded", "path": write_rows("rows.jsonl", rows)}},
+        judge=ExactJudge(),
+        gate={"fact_recall": {"max_drop": 0.3}},
+    )
+
+
+def test_format_2_with_labels_curated_facts_and_added_documents_gives_its_old_scores():
+    shutil.copytree(FORMAT_2, ".", dirs_exist_ok=True)
+    old, run = json.loads(Path("run.json").read_text()), sumgate.run(ships(1))
+    assert [row.scores for row in run.results] == [row["scores"] for row in old["results"]]
+    assert (run.reason, run.notices) == (old["reason"], tuple(old["notices"]))
+    labelled = sumgate.run(ships(4))
+    assert [row.scores["fact_recall"] for row in labelled.results] == [1, 0.5, 1, 1]
+    assert all(Path(each.name).read_bytes() == each.read_bytes() for each in FORMAT_2.iterdir())
+    new = json.loads(sumgate.accept(ships(4)).read_text())
+    assert (new["format"], new["reasons"][0]["reason"], *new["anchors"]) == (3, "the first", "ours")
+    assert sumgate.run(ships(1)).reason == old["reason"]
+
+
+def test_a_format_2_run_keeps_all_that_it_holds():
+    def within(old, new):
+        if isinstance(old, dict):
+            return all(within(value, new[key]) for key, value in old.items() if key != "format")
+        is_list = isinstance(old, list)
+        return len(old) == len(new) and all(map(within, old, new)) if is_list else old == new
+
+    old = json.loads((FORMAT_2 / "run.json").read_text())
+    assert within(old, json.loads(run_bytes(read_run(FORMAT_2))))
+    assert "Fail" in sumgate.report(FORMAT_2, out="out").read_text()
+
+
+def test_a_field_of_a_later_release_is_passed_over():
+    run = sumgate.run(write_suite(count=1, gate={}))
+    stored = json.loads(run_bytes(run))
+    stored["later"] = stored["results"][0]["later"] = stored["ruler"]["later"] = 1
+    Path("run.json").write_text(json.dumps(stored))
+    assert read_run(Path("run.json")).results == run.results
 
 
 @settings(max_examples=150)

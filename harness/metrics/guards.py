@@ -1,0 +1,57 @@
+"""Two ways of buying recall: more words than the other side, and the source's own sentences."""
+
+from collections.abc import Sequence
+from statistics import median
+from typing import ClassVar
+
+from sumgate.harness.execution.context import Context
+from sumgate.harness.metrics.base import NO_SOURCE, PooledMetric, Sample, scored
+from sumgate.harness.metrics.judged import claims_of
+from sumgate.harness.records.scores import Scored, ScoreInfo
+from sumgate.harness.text.substance import is_copied, term_set, word_runs
+from sumgate.harness.text.words import count_words, is_blank
+
+_GUARD = ScoreInfo(higher_is_better=False, is_expense=True)
+# Another summary that has this share of a sentence's terms says it too.
+_SHARED = 0.75
+
+
+def _compared(samples: Sequence[Sample]) -> tuple[Scored, ...]:
+    """Words are counted in the claims, which are the same in any format."""
+    claims = list(map(claims_of, samples))
+    lengths = [sum(count_words(claim.text) for claim in own) for own in claims]
+    terms = [term_set(" ".join(claim.text for claim in own)) for own in claims]
+    runs, found = word_runs(samples[0].document.text), []
+    for at, (own, words) in enumerate(zip(claims, lengths, strict=True)):
+        others = [other for other in range(len(samples)) if other != at]
+        copied = {claim.text for claim in own if is_copied(claim.words, runs)}
+        unshared = (
+            text
+            for text in copied
+            if all(len(term_set(text) & terms[o]) < _SHARED * len(term_set(text)) for o in others)
+        )
+        longer = max(0, words - median(lengths[other] for other in others))
+        found.append(
+            scored(
+                extra_length=round(longer / (words or 1), 6),
+                extra_copying=round(sum(map(count_words, unshared)) / (words or 1), 6),
+            )
+        )
+    return tuple(found)
+
+
+class Guards(PooledMetric):
+    gives: ClassVar[dict[str, ScoreInfo]] = {"extra_length": _GUARD, "extra_copying": _GUARD}
+    reads_claims: ClassVar[bool] = True
+
+    @property
+    def signature(self) -> str:
+        return "guards|v:1"
+
+    def inapplicable(self, sample: Sample) -> str | None:
+        return NO_SOURCE if is_blank(sample.document.text) else None
+
+    async def score_groups(
+        self, groups: Sequence[Sequence[Sample]], context: Context
+    ) -> list[tuple[Scored, ...]]:
+        return await context.compute(lambda: list(map(_compared, groups)))

@@ -1,0 +1,182 @@
+"""What a run was measured by, and how that differs from its baseline or the target branch."""
+
+from collections.abc import Iterator, Sequence
+
+from sumgate.harness.basics.errors import SumgateError
+from sumgate.harness.basics.progress import plural, some_of
+from sumgate.harness.execution.runtime import Runtime
+from sumgate.harness.metrics.base import infos_of
+from sumgate.harness.records.baselines import Baseline
+from sumgate.harness.records.derived import FACTS
+from sumgate.harness.records.documents import Document, Fact
+from sumgate.harness.records.rulers import Judging, Ruler, are_other_names
+from sumgate.harness.records.runs import Run
+from sumgate.harness.records.scores import item_id
+from sumgate.harness.records.summaries import Call
+from sumgate.harness.runner.comparing import pair_with_baseline
+from sumgate.harness.runner.measuring import measured
+from sumgate.harness.runner.preparing import (
+    Prepared,
+    as_given,
+    infos_for,
+    scorer_of_facts,
+    summaries_in,
+    with_all_facts,
+    with_facts,
+)
+from sumgate.harness.runner.scoring import Scoring
+from sumgate.harness.storage.choosing import Chosen, rows_at
+from sumgate.harness.storage.sealing import stored_facts
+from sumgate.harness.suites.loaded import LoadedSuite
+from sumgate.harness.suites.measures import under
+
+
+def ruler_of(suite: LoadedSuite, kept: Ruler | None, runtime: Runtime) -> Ruler:
+    judges = [scorer.metric.asks for scorer in suite.scorers if scorer.metric.asks]
+    signature = " ".join(sorted({judge.signature for judge in judges}))
+    calls = (call for judge in judges for call in runtime.judge_calls.get(judge.name, ()))
+    # Where every reply came from the cache, the server has not said anything new.
+    earlier = kept.served if kept and kept.signature == signature else ()
+    served = tuple(sorted({call.model for call in calls})) or earlier
+    return suite.ruler.model_copy(update={"signature": signature, "served": served})
+
+
+def judging_in(runtime: Runtime) -> tuple[Judging, ...]:
+    def total(calls: Sequence[Call], field: str) -> float | None:
+        values = [getattr(call, field) for call in calls]
+        return None if None in values else sum(values)
+
+    fields = ("prompt_tokens", "completion_tokens", "cost")
+    return tuple(
+        Judging.model_validate(
+            {"model": name, "calls": len(calls)} | {f: total(calls, f) for f in fields}
+        )
+        for name, calls in runtime.judge_calls.items()
+    )
+
+
+def _ruler_changes(now: Ruler, was: Ruler, suite: LoadedSuite) -> Iterator[str]:
+    if now.has_other_judge_than(was):
+        yield (
+            f"The judge changed from {was.name} to {now.name}."
+            if was.name != now.name
+            else f"The judge is still {now.name}, but its settings or version changed, or a score "
+            "has another judge."
+        )
+    elif are_other_names(now.served, was.served):
+        yield f"The judge's server now answers as {some_of(now.served)}, not {some_of(was.served)}."
+    found = scorer_of_facts(suite.scorers)
+    if found and found[1].judge.grades and now.has_other_purpose_than(was):
+        yield "The purpose changed, and with it what counts as a fact, as critical and as serious."
+
+
+def changes_since(run: Run, was: Ruler | None, suite: LoadedSuite) -> list[str]:
+    """What moves the scores although no prompt or setting of a summarizer changed."""
+    notices = list(_ruler_changes(run.ruler, was, suite)) if was else []
+    for name, pairing in run.pairings.items():
+        now, before = run.served(name), pairing.baseline.served
+        is_same_model = pairing.baseline.settings.get("model") == run.summarizers[name].get("model")
+        if is_same_model and are_other_names(now, before):
+            notices.append(
+                f"The server of {name} now answers as {some_of(now)}, not {some_of(before)}."
+            )
+    return notices
+
+
+def _graded_as_in(target: Baseline, documents: Sequence[Document]) -> list[Document]:
+    """A baseline has the grades of the documents' own facts among its findings."""
+    rows = (row for snapshot in target.summarizers.values() for row in snapshot.results)
+    grades = {
+        (row.document, item.id): {"importance": item.importance, "kind": item.kind}
+        for row in rows
+        for item in row.of(FACTS).items
+        if item.importance
+    }
+
+    def graded(document: Document) -> Document:
+        facts = (
+            f.model_copy(update=grades.get((document.id, item_id(f.text)), {}))
+            for f in document.facts
+        )
+        return document.model_copy(update={"facts": tuple(facts)})
+
+    return list(map(graded, documents))
+
+
+def _weighed(facts: Sequence[Fact]) -> set[object]:
+    return {(fact.text, fact.importance, fact.kind, fact.required) for fact in facts}
+
+
+class Target:
+    """The branch that a change is to be merged into, as far as it decides how to measure."""
+
+    def __init__(
+        self, suite: LoadedSuite, baseline: Baseline, ref: str, documents: Sequence[Document]
+    ) -> None:
+        self._suite, self._baseline, self._ref, self._documents = suite, baseline, ref, documents
+        self._given = _graded_as_in(baseline, as_given(suite, documents))
+        self._changes = rows_at(suite.curated_facts, ref)
+
+    def _with_other_facts(self, run: Run) -> list[str]:
+        if not scorer_of_facts(self._suite.scorers):
+            return []
+        infos = [run.documents[each.id] for each in self._given]
+        stored = (stored_facts(self._baseline, each) for each in self._given)
+        derived = [
+            (info.derived if facts is None else facts) if info.derived_from else None
+            for info, facts in zip(infos, stored, strict=True)
+        ]
+        theirs = with_all_facts(self._given, derived, self._changes)
+        return [
+            d.id
+            for d, info in zip(theirs, infos, strict=True)
+            if _weighed(d.facts) != _weighed(info.facts)
+        ]
+
+    async def _verdict(self, run: Run, runtime: Runtime) -> str:
+        was, is_other_judge = (
+            self._baseline.ruler,
+            run.ruler.has_other_judge_than(self._baseline.ruler),
+        )
+        suite = under(self._suite, was, "purpose", *["judge"] * is_other_judge)
+        ruler = ruler_of(suite, was, runtime)
+        if is_other_judge and not (was.judge and ruler.has_other_judge_than(run.ruler)):
+            return "cannot be worked out, since its judge cannot be set up here."
+        for scorer in suite.scorers:
+            scorer.metric.require()
+        prepared = list(map(Prepared, self._documents))
+        if found := scorer_of_facts(suite.scorers):
+            summaries = summaries_in(self._baseline, run.results)
+            prepared = await with_facts(
+                self._given, found[1], runtime, self._baseline, summaries, self._changes
+            )
+        chosen, labels = Chosen(self._baseline, self._ref), suite.labels.read()
+        update = {
+            "gate": suite.gate,
+            "scores": infos_of(suite.scorers),
+            "documents": infos_for(suite, prepared),
+            "pairings": pair_with_baseline(
+                suite, chosen, self._documents, from_git=True, lenient=True
+            ),
+            "matches": (),
+        }
+        scoring = Scoring(suite.scorers, [each.document for each in prepared], runtime, labels)
+        trusts = not are_other_names(ruler.served, was.served)
+        theirs = await measured(run.model_copy(update=update), scoring, labels, trusts=trusts)
+        return f"would be {theirs.verdict}. {theirs.reason}"
+
+    async def notices(self, run: Run, runtime: Runtime) -> list[str]:
+        was = self._baseline.ruler
+        notices = changes_since(run, was, self._suite)
+        if names := self._with_other_facts(run):
+            count = plural(len(names), "document")
+            notices.append(f"The facts of {count} changed, or their grades: {some_of(names)}.")
+        unserved = run.ruler.model_copy(update={"served": ()})
+        if not (names or any(_ruler_changes(unserved, was, self._suite))):
+            return notices
+        try:
+            verdict = await self._verdict(run, runtime)
+        except SumgateError as error:
+            verdict = f"cannot be worked out: {error}"
+        lead = f"This change measures in another way than {self._ref}. {' '.join(notices)}"
+        return [f"{lead} By the judge, purpose and facts of {self._ref}, the verdict {verdict}"]
