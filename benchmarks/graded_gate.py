@@ -2,7 +2,7 @@
 
     python benchmarks/graded_gate.py JUDGE set FOLDER [VERSION ...]
     python benchmarks/graded_gate.py JUDGE drill FOLDER
-    python benchmarks/graded_gate.py JUDGE labelled DATA tofueval|ragtruth
+    python benchmarks/graded_gate.py JUDGE labelled DATA tofueval|ragtruth [fitting]
     python benchmarks/graded_gate.py JUDGE highlights DATA
     python benchmarks/graded_gate.py JUDGE checks FOLDER COUNT
 
@@ -25,6 +25,7 @@ from labelled_sets import rows_of, sample_of
 from workload import scratch
 
 import sumgate
+from sumgate.harness.basics.errors import CallError
 from sumgate.harness.execution.runtime import Runtime
 from sumgate.harness.judges.probes import faults_of, probes_from
 from sumgate.harness.metrics.findings import FactRecall
@@ -139,11 +140,14 @@ def drill(setting, folder):
         print(drill_text(sumgate.drill(suite)))
 
 
-def labelled(setting, data, name):
-    items = sample_of(data, name, LABELLED, held_out=True, by_sentence=False)
+def labelled(setting, data, name, half="held-out"):
+    items = sample_of(data, name, LABELLED, held_out=half != "fitting", by_sentence=False)
     judge = load_judge(setting, Checker())
     questions = [sumgate.SummaryQuestion(item.summary, [], item.source) for item in items]
     found = asked(lambda runtime: judge.examine(questions, runtime.context))
+    for item, each in zip(items, found, strict=True) if half == "fitting" else ():
+        for error in filter(is_serious, each.errors):
+            print(f"{'Faithful' if item.is_true else 'Unfaithful'}: {error.text} | {error.reason}")
     for word, counts in (("a serious error", is_serious), ("any error", bool)):
         flags = [any(map(counts, each.errors)) for each in found]
         sides = [[f for f, i in zip(flags, items, strict=True) if i.is_true == t] for t in (0, 1)]
@@ -173,13 +177,16 @@ def highlights(setting, data):
         said, *found = await asyncio.gather(*(has(text, terms, runtime) for text in texts))
         return [each for is_said, *each in zip(said, *found, strict=True) if is_said]
 
-    async def both(runtime):
-        return await asyncio.gather(*(
-            asyncio.gather(*(covered(row, purpose, runtime) for row in rows if row["highlights"]))
-            for purpose in ({}, {"purpose": FOR_CLINICIANS})
-        ))  # fmt: skip
+    async def both(row, runtime):
+        purposes = {}, {"purpose": FOR_CLINICIANS}
+        try:
+            return await asyncio.gather(*(covered(row, each, runtime) for each in purposes))
+        except CallError as error:
+            print(f"{row['id']} is left out: {error}")
+            return [], []
 
-    for word, found in zip(("Without", "With"), asked(both), strict=True):
+    visits = asked(lambda runtime: asyncio.gather(*(both(row, runtime) for row in rows)))
+    for word, found in zip(("Without", "With"), zip(*visits, strict=True), strict=True):
         terms = [term for own in found for term in own]
         in_any, in_critical = map(sum, zip(*terms, strict=True))
         print(

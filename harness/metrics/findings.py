@@ -139,10 +139,16 @@ class FactRecall(JudgedMetric):
         return max(same, key=is_serious, default=true)
 
 
+def _said_at(span: tuple[int, int], document: Document) -> str:
+    """With its speaker."""
+    passages = source_passages(document.text)
+    return passages.text(passages.within(Span(*span)))
+
+
 def placed(item: Item, fact: Fact, document: Document) -> Item:
     """With the fact's words, and the source's for it."""
     where: dict[str, object] = (
-        {"passage": document.text[slice(*fact.span)], "passage_span": fact.span}
+        {"passage": _said_at(fact.span, document), "passage_span": fact.span}
         if fact.span
         else place_in_source(document.text, fact.text)
     )
@@ -160,8 +166,7 @@ def restored(found: Mapping[str, Measurement], sample: Sample) -> dict[str, Meas
         return placed(item.model_copy(update={"evidence": words}), fact, document)
 
     def error(item: Item) -> Item:
-        passages, span = source_passages(document.text), item.evidence_span
-        words = passages.text(passages.within(Span(*span))) if span else ""
+        words = _said_at(item.evidence_span, document) if item.evidence_span else ""
         reason = unseal(item.sealed, document) if item.sealed else ""
         return item.model_copy(update={"evidence": words, "reason": reason, "sealed": ""})
 
