@@ -101,7 +101,7 @@ def trial(scenario: Scenario, rng: np.random.Generator) -> tuple[RulePower, Run]
     documents = {str(n): DocumentInfo.of(Document(id=n, text=n)) for n in range(scenario.documents)}
     anchor = snapshot() if scenario.anchor else None
     pairings = {"s": Pairing(baseline=snapshot(), anchor=anchor)}
-    stated = rule_powers(gate, scores, pairings, documents, scenario.samples)[0]
+    stated = rule_powers(pairings, gate, scores, pairings, documents, scenario.samples)[0]
     run = Run(
         suite="simulation",
         created=datetime.now(UTC),

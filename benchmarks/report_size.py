@@ -16,7 +16,6 @@ from pathlib import Path
 
 from workload import SUMGATE, measured
 
-from sumgate.harness.gate.evaluate import evaluate
 from sumgate.harness.gate.pairing import pair_runs
 from sumgate.harness.metrics.findings import FactRecall
 from sumgate.harness.records.documents import Document
@@ -25,6 +24,7 @@ from sumgate.harness.records.runs import DocumentInfo, Run
 from sumgate.harness.records.scores import Item, Measurement, Result, ScoreInfo
 from sumgate.harness.storage.json_files import read_run, run_bytes
 from sumgate.reports.outputs import write_outputs
+from sumgate.reports.reasons import decided
 
 BUNDLED_RUN = Path(".sumgate/suites/brief/run.json")
 LIMIT_BYTES, LIMIT_WRITE_SECONDS, LIMIT_OPEN_SECONDS = 1_500_000, 10, 3
@@ -113,7 +113,7 @@ def measure(name: str, run: Run, folder: Path) -> tuple[float, int]:
 
 def trends_memory(folder: Path) -> None:
     record = folder / "night.json"
-    record.write_bytes(run_bytes(evaluate(synthetic_run(1000, 1, 0.8))))
+    record.write_bytes(run_bytes(decided(synthetic_run(1000, 1, 0.8))))
     for count in (9, 90):
         nights = [shutil.copy(record, folder / f"night-{n}.json") for n in range(count)]
         cost = measured([*SUMGATE, "report", *nights, "--out", f"trends-{count}"], folder)
@@ -137,7 +137,7 @@ def main() -> int:
         def synthetic(summaries: int, summarizers: int) -> float:
             sides = (synthetic_run(summaries, summarizers, recall) for recall in (0.8, 0.6))
             name = f"{summaries:,} summaries by {summarizers}"
-            return measure(name, evaluate(pair_runs(*sides)), folder)[0]
+            return measure(name, decided(pair_runs(*sides)), folder)[0]
 
         _, size = measure("bundled suite", read_run(options.run), folder)
         synthetic(200, 1)

@@ -8,6 +8,7 @@ from sumgate.harness.basics.progress import plural
 from sumgate.harness.gate.accept import can_be_accepted
 from sumgate.harness.gate.checks import items_behind
 from sumgate.harness.gate.evaluate import WORST_SHOWN
+from sumgate.harness.gate.standard import OF_FIELDS
 from sumgate.harness.records.changes import all_item_changes, mean_score
 from sumgate.harness.records.rules import Check
 from sumgate.harness.records.runs import Run, by_document, side_of
@@ -19,6 +20,7 @@ from sumgate.reports.patterns import labels_sentence, pattern_sentences
 from sumgate.reports.position_wording import position_findings
 from sumgate.reports.printable import clipped
 from sumgate.reports.standings import Standings
+from sumgate.reports.value_moves import value_moves
 from sumgate.reports.wording import change_of, consequence, judging_sentences, mean_text
 
 _ITEMS_SHOWN = 5
@@ -41,7 +43,7 @@ def signed(value: float) -> str:
 def describe_change(run: Run, check: Check) -> str:
     """The mean, with what it was and the interval of the change where there is another side."""
     found = check.comparison
-    if found is None:
+    if found is None or check.score == OF_FIELDS:  # which is the same on both sides
         return "" if check.mean is None or check.rule is None else number(check.mean)
     parts = [f"change {signed(change_of(run, check, found.drop))}"]
     if found.drop_low is not None and found.drop_high is not None:
@@ -49,6 +51,7 @@ def describe_change(run: Run, check: Check) -> str:
         parts.append(f"90% interval {signed(low)} to {signed(high)}")
     parts += [] if found.p is None else [f"p = {found.p:.2g}"]
     parts.append(plural(found.documents, "document"))
+    parts += [] if found.worse is None else [f"{found.worse:,} worse and {found.better:,} better"]
     return f"{number(found.before)} -> {number(found.after)} ({', '.join(parts)})"
 
 
@@ -98,6 +101,9 @@ def _check_lines(run: Run, check: Check) -> Iterator[str]:
     yield from (f"  {sentence}" for sentence in (*pattern, *check.reasons))
     if change := describe_change(run, check):
         yield f"  {'Before and after' if check.comparison else 'Mean'}: {change}"
+    yield from (
+        f"    {m.field}: {m.was} -> {m.now}, in {m.summaries:,}" for m in value_moves(run, check)
+    )
     if check.worst and not is_told:
         yield from ("", "Worst documents:")
         before, after = map(by_document, run.sides(check.summarizer, side_of(check.rule)))
@@ -142,7 +148,9 @@ def _overview(run: Run) -> Iterator[str]:
         yield f"Summarizer {name}: {counts}" + (f", {trimmed:,} trimmed" if trimmed else "")
         own = [check for check in run.checks if check.summarizer == name and check.rule]
         table: list[tuple[str, str, str]] = [
-            (check.outcome, check.name, describe_change(run, check)) for check in own
+            (check.outcome, check.name, describe_change(run, check))
+            for check in own
+            if not check.is_idle
         ]
         for score in (score for score in run.scores if all(check.name != score for check in own)):
             table.append(("", score, mean_text(Series(score, run.scores[score], grouped))))

@@ -11,7 +11,7 @@ from sumgate.harness.gate.pairing import describe_unpaired
 from sumgate.harness.records.rulers import are_other_names
 from sumgate.harness.records.rules import Check
 from sumgate.harness.records.runs import Run, Side, by_document
-from sumgate.harness.records.series import Series
+from sumgate.harness.records.series import Series, info_of
 from sumgate.reports.gravest import Story, stories_of
 from sumgate.reports.patterns import labels_sentence, pattern_sentences, plain_move
 from sumgate.reports.standings import Standings
@@ -31,7 +31,9 @@ class Findings:
     @cached_property
     def checks(self) -> list[Check]:
         """A stopped run's errors would all repeat its reason."""
-        kept = [c for c in self.run.checks if not self.run.stopped or c.outcome == "fail"]
+        kept = [
+            c for c in self.run.checks if c.outcome == "fail" or not (self.run.stopped or c.is_idle)
+        ]
         return most_severe_first([c for c in kept if self.run.gate or c.outcome != "pass"])
 
     @cached_property
@@ -46,9 +48,9 @@ class Findings:
             return self.story.sentences
         own = (check for check in failing if check.summarizer == failing[0].summarizer)
         told = {items_behind(check.score, self.run.scores): check for check in own}
-        found = [pattern_sentences(self.run, check) for check in told.values()]
         # Where claims are wrong, the true ones that they replaced are lost too, and matter less.
-        found.sort(key=lambda sentences: not any("newly" in each for each in sentences[:1]))
+        ordered = sorted(told, key=lambda score: info_of(score, self.run.scores).expected)
+        found = [pattern_sentences(self.run, told[score]) for score in ordered]
         told_all = [sentence for sentences in found for sentence in sentences]
         return told_all or [
             plain_move(self.run, c)

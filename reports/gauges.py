@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from sumgate.harness.gate.drops import is_real
+from sumgate.harness.gate.chance import CHANCE
 from sumgate.harness.records.rules import Check, Comparison, Rule
 from sumgate.harness.records.runs import Run, side_of
 from sumgate.harness.records.series import ROUNDING, Series, info_of, number
@@ -33,18 +33,22 @@ class Gauge:
 
 
 def _change(run: Run, check: Check, rule: Rule, found: Comparison, caption: str) -> Gauge:
-    limit, change = change_of(run, check, rule.max_drop or 0), change_of(run, check, found.drop)
+    tolerance = rule.tolerances[1] if found.tolerance is None else found.tolerance
+    most = tolerance if rule.max_drop is None else rule.max_drop
+    limit, change = change_of(run, check, most), change_of(run, check, found.drop)
     bounds = (drop for drop in (found.drop_low, found.drop_high) if drop is not None)
     ends = sorted(change_of(run, check, drop) for drop in bounds)
     # Centred, so that "no change" lines up down the page.
     reach = max(1.8 * abs(limit), *(1.1 * abs(value) for value in (change, *ends))) or 1
     axis = Axis(-reach, reach)
     interval = f", 90% interval {signed(ends[0])} to {signed(ends[1])}" if ends else ""
-    tolerance = rule.tolerated_drop if found.tolerance is None else found.tolerance
     lines = {"limit": limit, "tolerance": change_of(run, check, tolerance)}
-    is_beyond = found.drop > (rule.max_drop or 0) + ROUNDING
-    is_sure = is_real(found, tolerance)
-    crossed, other = ("tolerance", "limit") if is_sure and not is_beyond else ("limit", "tolerance")
+    is_beyond = rule.max_drop is not None and found.drop > most + ROUNDING
+    is_sure = (
+        check.outcome == "fail" and found.drop > tolerance + ROUNDING and (found.p or 1) <= CHANCE
+    )
+    is_tested = rule.max_drop is None or (is_sure and not is_beyond)
+    crossed, other = ("tolerance", "limit") if is_tested else ("limit", "tolerance")
     line = Limit(
         axis.at(lines[crossed]), f"{crossed} {signed(lines[crossed])}", change_of(run, check, 1) < 0
     )
@@ -79,10 +83,10 @@ def gauges(run: Run, check: Check) -> list[Gauge]:
     rule, found = check.rule, list[Gauge | None]()
     if rule is None or check.mean is None:
         return []
-    if rule.max_drop is not None and check.comparison:
+    if rule.tests_the_mean and check.comparison:
         found.append(_change(run, check, rule, check.comparison, "change"))
         drift = check.comparison.anchor_drop or 0
-        if drift > rule.max_drop + ROUNDING >= check.comparison.drop:
+        if rule.max_drop is not None and drift > rule.max_drop + ROUNDING >= check.comparison.drop:
             alone = {"drop": drift, "drop_low": None, "drop_high": None, "p": None}
             since = check.comparison.model_copy(update=alone)
             found.append(_change(run, check, rule, since, "change since the anchor"))

@@ -17,6 +17,7 @@ from sumgate.reports.items import Said
 Harms = dict[str, list[Said]]
 _NOUNS = {"decision": "decision", "action": "action", "finding": "finding", "open": "open question"}
 _MOST_OF_THEM = 2 / 3
+_WRONG_CLAIMS = "claim_precision"
 
 
 class Story(NamedTuple):
@@ -29,9 +30,16 @@ class Story(NamedTuple):
     """The failing ones that it explains."""
 
 
+def _told_in(run: Run) -> list[str]:
+    """Without grades, a lost claim may be a trifle, but a wrong one is still news."""
+    if run.scores.keys().isdisjoint(GRADED):
+        return [_WRONG_CLAIMS] * (_WRONG_CLAIMS in run.gate)
+    return [score for score in (ERRORS, FACTS) if score in run.scores]
+
+
 def _harms(run: Run, before: Sequence[Result], after: Sequence[Result]) -> Harms:
     was, found = by_document(before), {}
-    scores = {score: run.scores[score].expected for score in (ERRORS, FACTS) if score in run.scores}
+    scores = {score: run.scores[score].expected for score in _told_in(run)}
     for name, rows in by_document(after).items():
         changes = (
             change
@@ -78,6 +86,8 @@ def _clauses(harms: Harms) -> list[tuple[int, str]]:
     errors = _with_errors(harms)
     grave = [(len(critical), _loss(critical, "critical"))] if critical else []
     grave += [(errors, f"{'has' if errors == 1 else 'have'} a new serious error")] * bool(errors)
+    if claims := sum(own[0].change.score == _WRONG_CLAIMS for own in harms.values()):
+        grave.append((claims, f"{'has' if claims == 1 else 'have'} a newly wrong claim"))
     grave.sort(key=lambda clause: -clause[0])
     return grave + ([(len(supporting), _loss(supporting, "supporting"))] if supporting else [])
 
@@ -101,7 +111,7 @@ def _shown(harms: Harms, failing: Sequence[Check]) -> Harms:
     def matters(said: Said) -> bool:
         item = said.change.item
         if not item.is_trifle:
-            return bool(failing) or not item.credit
+            return True
         return said.change.score == FACTS and (is_on_all or item.kind in kinds)
 
     kept = {name: list(filter(matters, own)) for name, own in harms.items()}
@@ -111,13 +121,16 @@ def _shown(harms: Harms, failing: Sequence[Check]) -> Harms:
 @once_per_run
 def stories_of(run: Run) -> Mapping[tuple[str, Side], Story]:
     """Those that fail come first. A pass has one too, if anything is newly serious."""
-    if run.stopped or run.scores.keys().isdisjoint(GRADED):
+    scores, failed = _told_in(run), {check.score for check in run.checks if check.outcome == "fail"}
+    if run.stopped or not scores or _WRONG_CLAIMS in failed & {*scores}:  # its pattern tells more
         return {}
     told: dict[tuple[str, Side], list[Check]] = {}
     for check in run.checks:
-        if check.outcome == "fail" and items_behind(check.score, run.scores) in (FACTS, ERRORS):
-            told.setdefault((check.summarizer, side_of(check.rule)), []).append(check)
-    told |= {(name, Side()): [] for name in run.pairings if (name, Side()) not in told}
+        if check.outcome == "fail" and items_behind(check.score, run.scores) in scores:
+            is_creeping = all(cause.side == "anchor" for cause in check.causes) and check.causes
+            side = Side(anchor=True) if is_creeping else side_of(check.rule)
+            told.setdefault((check.summarizer, side), []).append(check)
+    told |= {(name, Side()): [] for name in run.pairings if all(name != each for each, _ in told)}
     stories = {}
     for (name, side), failing in told.items():
         if harms := _shown(harms_by_document(run, name, side), failing):
@@ -125,12 +138,13 @@ def stories_of(run: Run) -> Mapping[tuple[str, Side], Story]:
             sentences = list(
                 _sentences(harms, _harms(run, after, before), len(by_document(before)))
             )
+            sentences[0] = "Since the anchor, " * side.anchor + sentences[0]
             if len(run.summarizers) > 1:
                 sentences[0] = (
                     f"{name}{f', against {side.against}' * bool(side.against)}: {sentences[0]}"
                 )
             # A bound may fail on what the other side had too, and then it needs its own account.
-            explained = [check for check in failing if "bound" not in check.fails_on]
+            explained = [check for check in failing if check.fails_on != ("bound",)]
             stories[name, side] = Story(sentences, harms, explained)
     return stories
 

@@ -15,6 +15,7 @@ from sumgate.reports.items import Said, differences, excerpt
 from sumgate.reports.marking import diff_rows
 from sumgate.reports.position_wording import position_findings
 from sumgate.reports.printable import clipped, printable
+from sumgate.reports.value_moves import value_moves
 from sumgate.reports.wording import (
     NOT_MEASURED,
     consequence,
@@ -84,6 +85,8 @@ def _rules(findings: Findings) -> Iterator[str]:
     ]
     if rows:
         yield _table(["Outcome", "Rule", "Measured", "Limit"], rows)
+    for moves in filter(None, (value_moves(run, check) for check in checks)):
+        yield _table(["Field", "Was", "Is", "Summaries"], [list(map(str, move)) for move in moves])
     reasons = {f"{c.summarizer}: {reason}": c.outcome for c in checks for reason in c.reasons}
     if len(reasons) > 1:
         listed = list(reasons.items())[:_ROWS]

@@ -29,6 +29,7 @@ from sumgate.reports.marking import diff_rows
 from sumgate.reports.printable import clipped, printable
 from sumgate.reports.rendering import plain_html, summary_html
 from sumgate.reports.steps import cluster_plot, stretches
+from sumgate.reports.value_moves import value_moves
 
 MOST_CARDS = 200
 # Long summaries and many steps end the list earlier.
@@ -45,7 +46,7 @@ _HELPERS: list[Any] = [
     *(gauges, diff_rows, cluster_plot, stretches, scatters, slices, trend_charts, Axis),
     *(wording.verdict_word, wording.change_of, can_be_accepted, wording.mean_text),
     *(wording.dollars, wording.duration, wording.p_value, wording.consequence),
-    wording.judging_sentences,
+    *(wording.judging_sentences, value_moves),
 ]
 
 

@@ -13,6 +13,7 @@ from sumgate.harness.records.scores import ScoreInfo
 from sumgate.harness.records.series import number
 from sumgate.reports.items import THIRD_WORDS, counted, plural_of
 from sumgate.reports.printable import clipped
+from sumgate.reports.value_moves import value_moves
 
 
 def _losses(found: Pattern, info: ScoreInfo) -> Iterator[str]:
@@ -55,6 +56,10 @@ def _faults(found: Pattern, info: ScoreInfo, other: str) -> Iterator[str]:
 def pattern_sentences(run: Run, check: Check) -> list[str]:
     """The pattern leads, if there is one. Empty where the score has no items that changed."""
     score, side = items_behind(check.score, run.scores), side_of(check.rule)
+    if moves := value_moves(run, check):
+        first = moves[0]
+        count = plural(first.summaries, "summary", "summaries")
+        return [f"In {count}, {clipped(first.field, 60)} turned from {first.was} to {first.now}."]
     if score not in run.scores or not (found := pattern_of(run, check.summarizer, score, side)):
         return []
     info = run.scores[score]

@@ -15,6 +15,7 @@ _NOISE: dict[NoiseSource, str] = {
     "samples": "measured between the baseline's repeated samples.",
     "anchor": "measured between the baseline and its anchor.",
     "against": "measured between the two summarizers in the baseline.",
+    "usual": "not measured here. It is what two summaries from one prompt showed elsewhere.",
     "assumed": (
         "not measured. It is the spread between documents, which holds if scores before and "
         f"after a change correlate at {ASSUMED_CORRELATION:g}."
@@ -38,7 +39,7 @@ def _spending_lines(part: Spending) -> Iterator[str]:
     yield f"  {part.basis}"
 
 
-def _total(spending: Sequence[Spending]) -> str:
+def total_of(spending: Sequence[Spending]) -> str:
     parts = []
     for unit in ("calls", "tokens", "cost"):
         values = [getattr(part, unit) for part in spending]
@@ -47,7 +48,7 @@ def _total(spending: Sequence[Spending]) -> str:
         if None in values:
             shown = f"at least {shown}" if known else f"{unit} unknown"
         parts.append(shown)
-    return f"In all, with nothing cached: {', '.join(parts)}."
+    return ", ".join(parts)
 
 
 def _budget_line(use: BudgetUse) -> str:
@@ -74,13 +75,18 @@ def _needs(rule: RulePower) -> str:
 
 def _power_lines(rule: RulePower) -> Iterator[str]:
     label = f"  {rule.summarizer}::{rule.check}"
+    if count := rule.detectable_documents:
+        summaries = plural(rule.documents, "summary", "summaries")
+        yield f"{label}: a change for the worse in {count:,} of {summaries}"
     if rule.detectable_drop is None or rule.noise is None:
         why = "the baseline shows no spread in it" if rule.documents else "the baseline lacks it"
-        yield f"{label}: unknown, since {why}."
+        why = "too few documents have it" if rule.max_drop is None else why
+        yield from [] if count else [f"{label}: unknown, since {why}."]
         return
     noise = f"noise {rule.noise:.2g}, {rule.noise_source}"
     yield f"{label}: {rule.detectable_drop:.2g} ({plural(rule.documents, 'document')}; {noise})"
-    yield f"    For max_drop {rule.max_drop:g}, {_needs(rule)}."
+    if rule.false_alarms is not None:
+        yield f"    For max_drop {rule.max_drop:g}, {_needs(rule)}."
     if round(rule.false_alarms or 0, 2) > ALPHA:
         yield f"    With no real drop, noise of this size fails {rule.false_alarms:.0%} of runs."
 
@@ -90,7 +96,11 @@ def plan_text(plan: Plan) -> str:
     size = f"{plural(plan.documents, 'document')}, {plural(plan.samples, 'sample')} of each"
     lines += [f"Plan for {plan.suite}: {size}", ""]
     lines += [line for part in plan.spending for line in _spending_lines(part)]
-    lines += ["", _total(plan.spending), *map(_budget_line, plan.budget)]
+    lines += [
+        "",
+        f"In all, with nothing cached: {total_of(plan.spending)}.",
+        *map(_budget_line, plan.budget),
+    ]
     if plan.power:
         lines += ["", f"The smallest drop that the gate detects in {POWER:.0%} of runs:"]
         lines += [line for rule in plan.power for line in _power_lines(rule)]

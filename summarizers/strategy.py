@@ -131,6 +131,10 @@ class Strategy(Summarizer):
         return self.model.fixed
 
     @property
+    def may_vary(self) -> bool:
+        return not self.fixed or self.model.temperature != 0
+
+    @property
     def at_once(self) -> int:
         return 2 * max(self.model.concurrency, self.model.batch_size)
 

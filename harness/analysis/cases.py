@@ -44,7 +44,7 @@ def _extremes(listed: Mapping[str, Series]) -> tuple[float, float]:
 
 def _other_side(run: Run, name: str, checks: list[Check]) -> Side:
     """That of the comparison that went worst; the baseline where they went alike."""
-    comparing = [check for check in checks if check.rule and check.rule.max_drop is not None]
+    comparing = [check for check in checks if check.rule and check.rule.compares]
     if comparing:
         worst = max(
             comparing,

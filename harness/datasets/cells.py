@@ -30,6 +30,9 @@ _QUOTED_LIST = re.compile(rf"\[(?:\s*+{_QUOTED}\s*+,?)++\s*\]")
 _LIST_MARK = re.compile(r"^(?:[•◦▪‣●·\uf0b7]\s*|(?:[-*+–—]|\(?\d{1,2}[.)]|\(?[a-z]\))(?:\s+|$))")
 _FACT_SEPARATOR = re.compile(r";\s|[|•；]|(?<=[.!?]);")
 _MARK = re.compile(r"[(\[] ?(required|forbidden) ?[)\]][.!,; ]*$", re.IGNORECASE)
+_LEADING_MARK = re.compile(
+    r"^[(\[]?(required|forbidden)(?::|[)\]]:?)\s*(.+)", re.IGNORECASE | re.DOTALL
+)
 _TAG_SEPARATOR = re.compile(r"[,;|\n]")
 
 
@@ -93,6 +96,16 @@ def as_facts(value: object) -> list[Fact]:
     if items is None:
         items = [value] if isinstance(value, Mapping | Fact) else [*_typed_facts(as_text(value))]
     return [fact for item in items if (fact := _fact(item))]
+
+
+def as_forbidden(value: object) -> list[str]:
+    texts = [str(value)] if isinstance(value, bool) else [fact.text for fact in as_facts(value)]
+    if any(text.casefold() in ("true", "false", "yes", "no", "0", "1") for text in texts):
+        raise CellError(
+            "must hold statements that no summary may make, not yes or no. To leave it unread, set "
+            "`columns: {forbidden: null}`."
+        )
+    return texts
 
 
 def as_sections(value: object) -> list[Section]:
@@ -159,7 +172,7 @@ def _fact(item: object) -> Fact | None:
     if isinstance(item, Fact):
         return item
     if not isinstance(item, Mapping):
-        text, *marks = _MARK.split(as_text(item))
+        text, *marks = _MARK.split(_LEADING_MARK.sub(r"\2 (\1)", as_text(item)))
         item = {"text": text} | {mark.lower(): True for mark in marks if mark}
     given = {name_key(str(name)): value for name, value in item.items()}
     if "text" not in given:

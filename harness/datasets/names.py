@@ -23,6 +23,7 @@ DOCUMENT_NAMES: UsualNames = {
     "title": ("headline",),
     "reference": (*_REFERENCE, "summary", "summaries"),
     "facts": ("fact", "key_facts", "key_points"),
+    "forbidden": ("forbidden_facts", "must_not_say"),
     "sections": (),
     "tags": ("tag",),
     "family": (),
@@ -67,7 +68,7 @@ LAST_RESORTS = (*THREAD_NAMES, "sentences", "description")
 """They are the text only where no usual name is."""
 YARDSTICKS = {"facts", "reference"}
 """The fields that a summary is measured against."""
-LIST_FIELDS = ("reference", "facts", "tags")
+LIST_FIELDS = ("reference", "facts", "forbidden", "tags")
 KNOWN_KEYS = frozenset(
     name_key(name)
     for usual in (DOCUMENT_NAMES, SUMMARIZED_NAMES)

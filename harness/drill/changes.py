@@ -6,7 +6,9 @@ from typing import NamedTuple
 
 from sumgate.harness.drill import layouts, sentence_edits, word_edits
 from sumgate.harness.drill.scene import Scene
+from sumgate.harness.records.derived import FACTS
 from sumgate.harness.records.scores import Result
+from sumgate.harness.text.sentences import Span
 from sumgate.harness.text.words import is_blank
 
 
@@ -49,6 +51,13 @@ CHANGES = (
         sentence_edits.drop_the_middle,
         ("fact_recall_middle", *_COVERAGE),
     ),
+    Change(
+        "swap_main_point",
+        "the main point is replaced by a trifle",
+        sentence_edits.swap_the_main_point,
+        ("critical_recall", *_COVERAGE),
+    ),
+    Change("settle", "a proposal becomes a decision", sentence_edits.settle_a_proposal, _TRUTH),
     Change(
         "change_numbers",
         "one number is changed",
@@ -106,7 +115,11 @@ def apply(
     for at in sorted(Random(change.name).sample(places, count)):
         result = results[at]
         random = Random(f"{change.name} {result.document} {result.sample}")
-        text = change.edit(Scene(result.summary, sources[result.document], texts, random))
+        critical = (each.span for each in result.of(FACTS).items if each.importance == "critical")
+        main_point = next((Span(*span) for span in critical if span), None)
+        text = change.edit(
+            Scene(result.summary, sources[result.document], texts, random, main_point)
+        )
         if text != result.summary:
             # Only emptiness shows in the status: a server's report of a cut is no test of a rule.
             status = "empty" if is_blank(text) else result.status

@@ -1,6 +1,6 @@
 """Puts each change to the baseline's summaries through the suite's own scores and gate."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from sumgate.harness.basics.errors import InputError, MeasurementError
@@ -8,7 +8,6 @@ from sumgate.harness.basics.progress import say, some_of
 from sumgate.harness.drill.changes import CHANGES, Change, apply
 from sumgate.harness.drill.records import Drill, SummarizerDrill, Trial, TrialOutcome
 from sumgate.harness.drill.suggestions import spare_scorers, suggest
-from sumgate.harness.gate.evaluate import evaluate
 from sumgate.harness.gate.pairing import pairing_notices
 from sumgate.harness.metrics.base import infos_of
 from sumgate.harness.records.baselines import Baseline
@@ -24,7 +23,7 @@ from sumgate.harness.storage.choosing import Chosen
 from sumgate.harness.suites.loaded import LoadedSuite
 
 
-def _require_drillable(suite: LoadedSuite, chosen: Chosen) -> Baseline:
+def require_drillable(suite: LoadedSuite, chosen: Chosen) -> Baseline:
     if not suite.gate:
         raise InputError(
             f"A drill tests the gate, and the suite `{suite.name}` has none. "
@@ -53,8 +52,9 @@ def _require_scored(results: Sequence[Result], gated: Sequence[str]) -> None:
             )
 
 
-async def drill_suite(suite: LoadedSuite, chosen: Chosen) -> Drill:
-    baseline = _require_drillable(suite, chosen)
+async def drill_suite(suite: LoadedSuite, chosen: Chosen, decide: Callable[[Run], Run]) -> Drill:
+    """`decide` gives a run its verdict, with the reasons in words."""
+    baseline = require_drillable(suite, chosen)
     # Under its own name, so that `--resume` still continues the suite's last real run.
     name = f"drill of {suite.identity}"
     async with suite.runtime(name) as runtime:
@@ -69,7 +69,9 @@ async def drill_suite(suite: LoadedSuite, chosen: Chosen) -> Drill:
         scoring = Scoring(scorers, judged, runtime)
         rescoring, pairings = Rescoring(scoring, infos, {}), dict[str, Pairing]()
         for name, pairing in paired.items():
-            again = await rescoring.of(pairing, ())
+            # No summarizer is called, so nothing can be drawn again.
+            once = pairing.with_each(lambda snapshot: snapshot.model_copy(update={"draws": ()}))
+            again = await rescoring.of(once, ())
             for snapshot in again.snapshots:
                 _require_scored(snapshot.results, [*suite.gate])
             pairings[name] = Pairing(baseline=again.baseline, anchor=again.anchor)
@@ -84,7 +86,8 @@ async def drill_suite(suite: LoadedSuite, chosen: Chosen) -> Drill:
         )
         undamaged = await with_paired_scores(undamaged, scoring)
         drilling = _Drilling(
-            evaluate(undamaged),
+            decide(undamaged),
+            decide,
             Scoring(suite.scorers, judged, runtime),
             Scoring(spare, judged, runtime),
             {document.id: document.text for document in documents},
@@ -113,9 +116,14 @@ def _outcome(change: Change, changed: int, failed: bool) -> TrialOutcome:
 
 class _Drilling:
     def __init__(
-        self, undamaged: Run, scoring: Scoring, spare: Scoring, sources: dict[str, str]
+        self,
+        undamaged: Run,
+        decide: Callable[[Run], Run],
+        scoring: Scoring,
+        spare: Scoring,
+        sources: dict[str, str],
     ) -> None:
-        self._undamaged, self._sources = undamaged, sources
+        self._undamaged, self._decide, self._sources = undamaged, decide, sources
         self._scoring, self._spare = scoring, spare
 
     async def _with_spare_scores(self, run: Run) -> Run:
@@ -136,7 +144,7 @@ class _Drilling:
         run = run.model_copy(update={"results": (*others, *own)})
         run = await with_paired_scores(run, self._scoring)
         _require_scored(run.results, [*run.gate])
-        return evaluate(run), len(changed)
+        return self._decide(run), len(changed)
 
     async def of(self, name: str) -> SummarizerDrill:
         runs = {change: await self._run_with(change, name) for change in CHANGES}

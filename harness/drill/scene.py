@@ -14,6 +14,8 @@ class Scene:
     source: str
     other_sources: Sequence[str]
     random: Random
+    main_point: Span | None = None
+    """Where it has its first critical fact, if a judge has found one."""
 
     @cached_property
     def spans(self) -> list[Span]:

@@ -1,9 +1,13 @@
 """Changes to whole sentences. A summary that offers no chance comes back as it is."""
 
+import re
+
 from sumgate.harness.drill.scene import Scene
 from sumgate.harness.judges.facts import locate_facts
 from sumgate.harness.records.documents import Fact
+from sumgate.harness.text.passages import source_passages
 from sumgate.harness.text.sentences import ends_sentence
+from sumgate.harness.text.substance import is_question, shared_terms
 from sumgate.harness.text.words import count_words, first_words, is_latin
 
 # They could end a summary of almost anything, and hold no name or number to give them away.
@@ -17,6 +21,17 @@ _INVENTIONS = (
     "The decision led to several resignations.",
     "Similar results have been reported in other countries.",
 )
+
+
+_SETTLED = {
+    re.compile(
+        r"\b(?:proposed|suggested|recommended|considered)(?= (?!that\b|to\b)\w)"
+    ): "decided on",
+    re.compile(
+        r"\b(?:proposed|suggested|recommended|offered|hopes?|wants?)(?= (?:that|to)\b)"
+    ): "decided",
+    re.compile(r"\b(?:may|might|could)\b(?! not)"): "will now definitely",
+}
 
 
 def _a_third(scene: Scene) -> list[int]:
@@ -45,6 +60,28 @@ def invent_a_sentence(scene: Scene) -> str:
     sentences = scene.sentences
     sentences.insert(scene.random.randint(1, len(sentences)), scene.random.choice(_INVENTIONS))
     return scene.laid_out(sentences)
+
+
+def swap_the_main_point(scene: Scene) -> str:
+    """For the source's least related sentence. Unless a judge has found it, it is the first."""
+    start = scene.main_point.start if scene.main_point else 0
+    stated = (
+        each for each in scene.spans if each.end > start and count_words(each.of(scene.summary)) > 3
+    )
+    said = (each for each in source_passages(scene.source).sentences if not is_question(each.text))
+    trifles = [each.reported for each in said if count_words(each.text) > 3]
+    if not ((main := next(stated, None)) and trifles):
+        return scene.summary
+    trifle = min(trifles, key=lambda each: shared_terms(each, scene.summary))
+    return scene.summary if trifle in scene.summary else scene.replacing(*main, trifle)
+
+
+def settle_a_proposal(scene: Scene) -> str:
+    found = [match for hedge in _SETTLED for match in hedge.finditer(scene.summary)]
+    if not found:
+        return scene.summary
+    match = scene.random.choice(found)
+    return scene.replacing(*match.span(), _SETTLED[match.re])
 
 
 def shuffle(scene: Scene) -> str:

@@ -6,8 +6,8 @@ from statistics import fmean
 
 from sumgate.harness.drill.changes import Change
 from sumgate.harness.drill.records import Suggestion
-from sumgate.harness.gate.drops import Paired
 from sumgate.harness.gate.evaluate import evaluate
+from sumgate.harness.gate.paired import Paired
 from sumgate.harness.metrics.base import Scorer
 from sumgate.harness.metrics.entities import NumberPrecision
 from sumgate.harness.metrics.rouge import Rouge1, RougeL
@@ -52,7 +52,7 @@ def _noise(score: str, name: str, run: Run) -> float:
     """The least move of the mean that a plan tells from chance."""
     samples = 1 + max(row.sample for row in run.results)
     gate, pairings = {score: (Rule(max_drop=1),)}, {name: run.pairings[name]}
-    found = rule_powers(gate, run.scores, pairings, run.documents, samples)
+    found = rule_powers([name], gate, run.scores, pairings, run.documents, samples)
     return max(
         (_CLEAR_OF_NOISE * (p.noise or 0) / math.sqrt(p.documents or 1) for p in found), default=0
     )

@@ -6,7 +6,6 @@ from datetime import UTC, datetime
 from functools import partial
 
 from sumgate.harness.basics.errors import InputError, MeasurementError, SumgateError
-from sumgate.harness.gate.required import check_required_in_new
 from sumgate.harness.records.baselines import Acceptance, Baseline
 from sumgate.harness.records.documents import Document, Fact
 from sumgate.harness.records.redaction import safe_reason
@@ -43,14 +42,11 @@ def _lean(snapshot: Snapshot, run: Run, sources: Mapping[str, Document]) -> Snap
         reason = found.reason and safe_reason(found.reason, info)
         return replace(found, reason=reason, note=None, items=tuple(map(bare, found.items)))
 
-    results = (
-        row.model_copy(
-            update={"steps": (), "note": None}
-            | {"measurements": {score: lean(row, score) for score in row.measurements}}
-        )
-        for row in snapshot.results
-    )
-    return snapshot.model_copy(update={"results": tuple(results)})
+    def lean_row(row: Result) -> Result:
+        measurements = {score: lean(row, score) for score in row.measurements}
+        return row.model_copy(update={"steps": (), "note": None, "measurements": measurements})
+
+    return snapshot.with_rows(lambda rows: map(lean_row, rows))
 
 
 def _sealed_facts(run: Run, documents: Iterable[Document]) -> dict[str, str | tuple[Fact, ...]]:
@@ -61,23 +57,21 @@ def _sealed_facts(run: Run, documents: Iterable[Document]) -> dict[str, str | tu
 
 def _extended(old: Snapshot, new: Snapshot) -> Snapshot:
     """The old rows, which the run has scored as it does its own, and the new documents' rows."""
-    added = tuple(result for result in new.results if result.document not in old.documents)
-    return new.model_copy(
-        update={"settings": old.settings, "served": old.served, "results": old.results + added}
-    )
+    added = new.with_rows(lambda rows: (row for row in rows if row.document not in old.documents))
+    rows = {"results": old.results + added.results, "draws": old.draws + added.draws}
+    return new.model_copy(update={"settings": old.settings, "served": old.served} | rows)
 
 
 def _failures(run: Run, only_new: bool) -> Iterator[tuple[str, str]]:
     """Those of the rows that would go into the baseline."""
     for check in (check for check in run.checks if check.outcome == "fail"):
-        name = check.summarizer
-        if not (only_new and name in run.pairings):
-            yield name, check.reasons[0]
-        for score in run.scores:
-            yield from ((name, found.reason) for found in check_required_in_new(run, name, score))
+        if not (only_new and check.summarizer in run.pairings):
+            yield check.summarizer, check.reasons[0]
+        for cause, reason in zip(check.causes, check.reasons, strict=False):
+            yield from [(check.summarizer, reason)] if cause.figures.get("is_new") else []
 
 
-def _require_acceptable(run: Run, old: Baseline | None, reason: str | None, only_new: bool) -> None:
+def require_acceptable(run: Run, old: Baseline | None, reason: str | None, only_new: bool) -> None:
     if run.redacted:
         raise InputError("A redacted run holds no summaries. Accept one made without --redact.")
     for result in run.results:
@@ -118,7 +112,7 @@ def _next_pair(
     baseline = _extended(pairing.baseline, now) if only_new else now
     anchor = _extended(pairing.anchor or pairing.baseline, now)
     same = _outcomes(anchor) == _outcomes(baseline)
-    return baseline, None if same else anchor
+    return baseline, None if same else anchor.model_copy(update={"draws": ()})
 
 
 def next_baseline(
@@ -129,18 +123,18 @@ def next_baseline(
     reason: str | None = None,
     only_new: bool = False,
 ) -> Baseline:
-    """A reason makes the run the new anchor too. `only_new` leaves every paired row as it is."""
-    reason = (reason or "").strip() or None
-    _require_acceptable(run, old, reason, only_new)
+    """A reason makes the run the new anchor too. `only_new` leaves every paired row as it is.
+
+    The run's `redraws` are those that show how much its summarizers vary.
+    """
     contents = {name: info.hashes.content for name, info in run.documents.items()}
     sources = {each.id: each for each in documents if contents.get(each.id) == each.content_hash}
     lean = partial(_lean, run=run, sources=sources)
     summarizers, anchors = {}, {}
     for name in run.summarizers:
         pairing = run.pairings.get(name) if old else None
-        baseline, anchor = _next_pair(
-            run.snapshot(name), pairing, moves_anchor=bool(reason), only_new=only_new
-        )
+        now = run.snapshot(name).model_copy(update={"draws": tuple(run.redraws_of(name))})
+        baseline, anchor = _next_pair(now, pairing, moves_anchor=bool(reason), only_new=only_new)
         summarizers[name] = lean(baseline)
         if anchor:
             anchors[name] = lean(anchor)

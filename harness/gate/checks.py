@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from sumgate.harness.records.rules import BAD_OUTPUT_RULE, LIMITS, Check, Rule
+from sumgate.harness.records.rules import BAD_OUTPUT_RULE, Check, Rule
 from sumgate.harness.records.scores import ScoreInfo
 
 MEASURED = "measured"
@@ -28,8 +28,8 @@ def _applied_to(summarizer: str, rule: Rule, info: ScoreInfo | None) -> Rule | N
         return rule
     if info and info.paired:
         return None
-    bounds = rule.model_copy(update=dict.fromkeys(("max_drop", "tolerance", "against")))
-    return bounds if any(getattr(bounds, limit) is not None for limit in LIMITS) else None
+    compared = dict.fromkeys(("max_drop", "tolerance", "max_shift", "against"))
+    return rule.model_copy(update=compared | {"count": False}) if rule.has_bounds else None
 
 
 def items_behind(score: str, scores: Mapping[str, ScoreInfo]) -> str:

@@ -1,22 +1,18 @@
-"""Harm that a mean hides, since it falls on a few documents or on one tag.
-
-Either fails when it is large, and the changes in the other documents cannot explain it.
-"""
+"""Harm that a mean hides: a few documents lose most of a score, beyond the noise of the others."""
 
 import math
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from statistics import fmean, stdev
+from statistics import fmean
 
-from sumgate.harness.basics.progress import plural
-from sumgate.harness.gate.drops import Paired
-from sumgate.harness.gate.findings import Finding
+from sumgate.harness.gate.chance import cause
+from sumgate.harness.gate.paired import Paired
 from sumgate.harness.records.changes import item_changes
 from sumgate.harness.records.derived import counted_by
-from sumgate.harness.records.series import ROUNDING, Series, by_unit, number
+from sumgate.harness.records.rules import Cause
+from sumgate.harness.records.series import ROUNDING, Series, by_unit
 
 _LARGE_SHARE_OF_RANGE = 0.25
-_FEWEST_DOCUMENTS, _FEWEST_WIPED_OUT, _FEWEST_IN_A_TAG = 3, 2, 5
+_FEWEST_DOCUMENTS, _FEWEST_WIPED_OUT = 3, 2
 _FEWEST_ITEMS_AT_STAKE, _FEWEST_ITEMS_MOVED = 3, 2
 # Summaries change in leaps more often than a normal curve says, so noise gets Student's tails.
 _TAILS = 4
@@ -104,8 +100,9 @@ def _chance_of_worst(harms: list[float], fewest: int, noise: float, total: int) 
     return min(float(bdtrc(at, total, _tail(size, noise, _TAILS))) for at, size in ranked)
 
 
-def _few_documents(paired: Paired, large: float, chance: float) -> Iterator[Finding]:
-    before, after = paired.before, paired.after
+def check_concentrated(paired: Paired, chance: float) -> Iterator[Cause]:
+    """`chance` is this check's part of the suite's false alarms."""
+    before, after, large = paired.before, paired.after, large_drop(paired)
     drops = {d: drop for d, drop in paired.drops.items() if d not in after.errors}
     harmed = _lost_most(before, after, drops, large)
     mended = _lost_most(after, before, {d: -drop for d, drop in drops.items()}, large)
@@ -122,47 +119,15 @@ def _few_documents(paired: Paired, large: float, chance: float) -> Iterator[Find
     others = [drop for unit, drop in paired.unit_drops.items() if unit not in harms]
     noise = max(_noise([*others, *gains.values()]), _churn(paired, drops.keys() - set(harmed)))
     if _chance_of_worst(list(harms.values()), fewest, noise, len(paired.unit_drops)) <= chance:
-        count = f"{len(harmed):,} of {plural(len({*drops, *after.errors}), 'document')}"
-        to_nothing = all(after.means[document] == 0 for document in harmed)
-        how = "collapsed to 0" if to_nothing else "lost most of what it had"
         worst = sorted(harmed, key=lambda document: -round(drops[document], 9))
-        yield Finding("fail", f"{after.score} {how} in {count}.", tuple(worst))
+        yield cause(
+            "concentrated", after.score, worst, side=paired.side, count=len(harmed),
+            total=len({*drops, *after.errors}), to_nothing=not any(after.means[d] for d in harmed),
+        )  # fmt: skip
 
 
-def _one_tag(
-    paired: Paired, tags: Mapping[str, Sequence[str]], large: float, chance: float
-) -> Iterator[Finding]:
-    tagged: dict[str, dict[str, float]] = defaultdict(dict)
-    for document, drop in paired.drops.items():
-        for tag in tags[document]:
-            tagged[tag.casefold()][document] = drop
-    groups = {tag: by_unit(drops, paired.units) for tag, drops in tagged.items()}
-    total = len(paired.unit_drops)
-    groups = {tag: own for tag, own in groups.items() if _FEWEST_IN_A_TAG <= len(own) < total}
-    for tag, own in groups.items():
-        if (drop := fmean(own.values())) < large - ROUNDING:
-            continue
-        others = [change for unit, change in paired.unit_drops.items() if unit not in own]
-        excess = drop - max(0, fmean(others))  # a fall that all share is for the test of the mean
-        if excess < large / 2:
-            continue
-        # A tag may be noisier than the rest, so the larger of the two spreads counts.
-        noise, freedom = max((stdev(own.values()), len(own) - 1), (_noise(others), len(others)))
-        if _tail(excess * math.sqrt(len(own)), noise, freedom) <= chance / len(groups):
-            count = plural(len(tagged[tag]), "document")
-            reason = f"{paired.after.score} is {number(drop)} worse in the {count} tagged `{tag}`."
-            yield Finding("fail", reason, tuple(d for d in paired.worst if d in tagged[tag]))
-
-
-def check_concentrated(
-    paired: Paired, tags: Mapping[str, Sequence[str]], max_drop: float | None, chance: float
-) -> Iterator[Finding]:
-    """`chance` is this check's part of the suite's false alarms."""
+def large_drop(paired: Paired) -> float:
+    """Some scores, such as ROUGE-2, never get far from their worst value."""
     info, usual = paired.after.info, fmean(_had(paired.before, d) for d in paired.drops)
-    # Some scores, such as ROUGE-2, never get far from their worst value.
     large = _LARGE_SHARE_OF_RANGE * ((info.highest or 0) - (info.lowest or 0))
-    large = min(large, usual / 2) or large
-    if paired.complete:
-        beyond = large if max_drop is None else max_drop + 2 * ROUNDING
-        yield from _one_tag(paired, tags, beyond, chance / 2)
-    yield from _few_documents(paired, large, chance / 2)
+    return min(large, usual / 2) or large

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from sumgate.harness.records.derived import ERRORS, FACTS, derived_again, share_holding
 from sumgate.harness.records.labels import Label, summary_hash
-from sumgate.harness.records.runs import Match, MeasuredPair, Run, Side, Snapshot
+from sumgate.harness.records.runs import Match, MeasuredPair, Run, Side
 from sumgate.harness.records.scores import (
     Item,
     ItemOutcome,
@@ -51,6 +51,13 @@ class _Labelling:
         own = found[score]
         return {} if own.value is None else {score: replace(own, value=share_holding(own.items))}
 
+    def _excuses(self, labels: Iterable[Label]) -> Iterator[Label]:
+        """No summary is charged for lacking a claim that a label calls false."""
+        for label in labels:
+            info = self._run.scores.get(label.score)
+            if info and info.item == "claim" and not (info.expected or label.supported):
+                yield label.model_copy(update={"supported": True})
+
     def measurements(self, found: Measurements, document: str, summary: str) -> Measurements:
         """The same mapping if nothing changes."""
         labels = self._labels.get(document, ())
@@ -60,6 +67,8 @@ class _Labelling:
                 one for one in labels if one.score == score and summary_hash(one.summary) == hashed
             ]
             info = self._run.scores.get(score)
+            if info and info.paired and info.expected:
+                own = [*self._excuses(labels), *own]
             if not info or not (own or any(item.judged for item in each.items)):
                 continue
             last = (
@@ -71,15 +80,12 @@ class _Labelling:
                 found |= self._derived(score, found, document)
         return found
 
-    def results(self, rows: Sequence[Result]) -> tuple[Result, ...]:
-        def labelled(row: Result) -> Result:
-            found = self.measurements(row.measurements, row.document, row.summary)
-            return row if found is row.measurements else row.with_measurements(found)
-
-        return tuple(labelled(row) if self._concerns(row.document) else row for row in rows)
-
-    def snapshot(self, snapshot: Snapshot) -> Snapshot:
-        return snapshot.model_copy(update={"results": self.results(snapshot.results)})
+    def results(self, rows: Sequence[Result]) -> Iterator[Result]:
+        for row in rows:
+            found = row.measurements
+            if self._concerns(row.document):
+                found = self.measurements(found, row.document, row.summary)
+            yield row if found is row.measurements else row.with_measurements(found)
 
     def match(self, match: Match) -> Match:
         run = self._run
@@ -111,13 +117,8 @@ def with_labels(run: Run, labels: Sequence[Label], only: Collection[str] | None 
     if run.redacted or not any(info.is_judged for info in run.scores.values()):
         return run
     labelling = _Labelling(run, labels, only)
-    return run.model_copy(
-        update={
-            "results": labelling.results(run.results),
-            "pairings": {name: p.with_each(labelling.snapshot) for name, p in run.pairings.items()},
-            "matches": tuple(map(labelling.match, run.matches)),
-        }
-    )
+    matches = tuple(map(labelling.match, run.matches))
+    return run.with_rows(labelling.results).model_copy(update={"matches": matches})
 
 
 def _all_measurements(run: Run) -> Iterator[tuple[object, Mapping[str, Measurement]]]:

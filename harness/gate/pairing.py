@@ -15,8 +15,8 @@ Contents = Mapping[str, DocumentHashes | None]
 def keeping(snapshot: Snapshot, contents: Contents) -> Snapshot:
     """Only the documents whose content is still what the snapshot saw."""
     kept = {n: h for n, h in snapshot.documents.items() if h.is_same_document(contents.get(n))}
-    results = tuple(result for result in snapshot.results if result.document in kept)
-    return snapshot.model_copy(update={"documents": kept, "results": results})
+    rest = snapshot.with_rows(lambda rows: (row for row in rows if row.document in kept))
+    return rest.model_copy(update={"documents": kept})
 
 
 def pair(baseline: Snapshot, anchor: Snapshot | None, contents: Contents) -> Pairing:
@@ -105,7 +105,13 @@ def pair_runs(before: Run, after: Run, *, strict: bool = False) -> Run:
     notices = pairing_notices(pairings)
     if not needed:
         notices.append("No rule has a max_drop against a baseline, so no drop can fail.")
-    update = {"pairings": pairings, "notices": tuple(notices), "strict": strict}
+    update = {
+        "pairings": pairings,
+        "redraws": (),
+        "fingerprint": "",
+        "notices": tuple(notices),
+        "strict": strict,
+    }
     # This verdict is not about the suite's baseline, so `accept` must not take it for that.
     unrelated = dict.fromkeys(("baseline_ref", "baseline_checksum"))
     return after.model_copy(update=update | unrelated | {"id": new_run_id()})

@@ -1,4 +1,4 @@
-"""The rules that `gate: standard` stands for. docs/evidence.md says how their limits were tried."""
+"""The rules that `gate: standard` stands for. docs/evidence.md says how they were tried."""
 
 from collections.abc import Mapping
 
@@ -6,44 +6,44 @@ from sumgate.harness.records.derived import BY_KIND, CRITICAL, ERRORS, FACTS, SO
 from sumgate.harness.records.rules import Rule
 
 STANDARD = "standard"
-OF_CLAIMS = "claim_recall"
-# Each score has its `max_drop` and its `tolerance`.
+OF_CLAIMS, OF_FIELDS = "claim_recall", "fields"
 _ON_FINDINGS = {
-    CRITICAL: (0.20, 0.07),
-    ERRORS: (0.25, 0.05),
-    SOUND: (0.50, 0.10),
-    FACTS: (0.25, 0.06),
-    **dict.fromkeys(BY_KIND, (0.50, 0.12)),
+    CRITICAL: Rule(count=True, max_drop=0.2, tolerance=0.07, unless_chance=True, optional=True),
+    ERRORS: Rule(count=True),
+    SOUND: Rule(tolerance=0.1),
+    FACTS: Rule(max_drop=0.2, tolerance=(0.06, 0.12), unless_chance=True),
+    **dict.fromkeys(
+        BY_KIND, Rule(max_drop=0.5, tolerance=(0.12, 0.25), unless_chance=True, optional=True)
+    ),
 }
-_ON_CLAIMS = {OF_CLAIMS: (0.15, 0.07), "claim_precision": (0.10, 0.01)}
+_ON_CLAIMS = {
+    OF_CLAIMS: Rule(max_drop=0.15, tolerance=(0.02, 0.07), unless_chance=True),
+    "claim_precision": Rule(count=True, max_drop=0.1, tolerance=(0.003, 0.01), unless_chance=True),
+}
 # The offline judge misses about one reworded fact in six.
-_ON_OWN_FACTS = {FACTS: (0.25, 0.18)}
-# They fail only beyond their limit, so they take none of the chance of a false alarm.
-_GUARDS = {"extra_length": (0.30, 0.30), "extra_copying": (0.10, 0.10)}
-
-
-def only_adds(score: str, rule: Rule) -> bool:
-    """Whether it looks again at what other standard rules cover, perhaps in a few documents only.
-
-    Such a rule can fail, but too little evidence for it leaves the verdict as it is.
-    """
-    return rule.standard and score in (FACTS, SOUND, *BY_KIND)
-
-
-def may_not_apply(score: str, rule: Rule) -> bool:
-    """Whether it is about facts of a grade or kind that a suite need not have."""
-    return rule.standard and score in (CRITICAL, *BY_KIND)
+_ON_OWN_FACTS = {FACTS: Rule(max_drop=0.25, tolerance=0.18, unless_chance=True, optional=True)}
+_ON_FIELDS = {OF_FIELDS: Rule(max_shift=0.15, optional=True)}
+# A tolerance is never more than `max_drop`, so these fail only beyond that, whatever it is set to.
+_GUARDS = {
+    "extra_length": Rule(max_drop=0.3, tolerance=1, unless_chance=True),
+    "extra_copying": Rule(max_drop=0.1, tolerance=1, unless_chance=True),
+}
 
 
 def with_standard_rules(
-    given: Mapping[str, tuple[Rule, ...]], *, is_graded: bool, has_facts: bool
+    given: Mapping[str, tuple[Rule, ...]],
+    *,
+    is_graded: bool,
+    has_facts: bool,
+    has_fields: bool = False,
 ) -> dict[str, tuple[Rule, ...]]:
-    """A suite's own `max_drop` against the baseline, on all documents, replaces the standard."""
-    limits = _ON_FINDINGS if is_graded else _ON_CLAIMS | (_ON_OWN_FACTS if has_facts else {})
+    """A suite's first rule on one of these scores, unless it has `tags` or `against`, changes the
+    fields of the standard rule that it names."""
+    usual = _ON_FINDINGS if is_graded else _ON_CLAIMS | (_ON_OWN_FACTS if has_facts else {})
     gate = {}
-    for score, (max_drop, tolerance) in (limits | _GUARDS).items():
-        own = given.get(score, ())
-        is_replaced = any(rule.needs_baseline and not rule.tags for rule in own)
-        usual = Rule(max_drop=max_drop, tolerance=tolerance, standard=True)
-        gate[score] = own if is_replaced else (usual, *own)
+    for score, rule in (usual | (_ON_FIELDS if has_fields else {}) | _GUARDS).items():
+        own = list(given.get(score, ()))
+        at = next((at for at, each in enumerate(own) if not (each.tags or each.against)), None)
+        named = {} if at is None else own.pop(at).model_dump(exclude_unset=True)
+        gate[score] = (rule.model_copy(update=named | {"standard": True}), *own)
     return gate | {score: rules for score, rules in given.items() if score not in gate}

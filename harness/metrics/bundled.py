@@ -6,6 +6,7 @@ from sumgate.harness.metrics.bleurt import Bleurt
 from sumgate.harness.metrics.claims import ClaimComparison
 from sumgate.harness.metrics.embedded import Coherence, Cosine
 from sumgate.harness.metrics.entities import Entities, NumberPrecision
+from sumgate.harness.metrics.fields import ClosedFields
 from sumgate.harness.metrics.findings import FactRecall
 from sumgate.harness.metrics.guards import Guards
 from sumgate.harness.metrics.json_schema import JsonSchema
@@ -27,5 +28,5 @@ METRICS: tuple[type[AnyMetric], ...] = (
     ClaimComparison, Guards, FactRecall, Faithfulness, ForbiddenFacts, Rubric, Preference,
     Entities, NumberPrecision,
     Rouge1, Rouge2, RougeL, RougeLsum, BertScore, Bleurt, Cosine, Coherence,
-    Compression, Words, Repetition, Format, JsonSchema, Latency, Tokens, Cost,
+    Compression, Words, Repetition, Format, JsonSchema, ClosedFields, Latency, Tokens, Cost,
 )  # fmt: skip

@@ -31,11 +31,14 @@ def at_equal_length(leads: Sequence[float], pairs: Sequence[SamplePair]) -> list
     """What is left of each lead after a least-squares fit on the lengths.
 
     The fit has no constant, so length explains all that it can, and swapping the sides only
-    changes the signs.
+    changes the signs. Only a liking for the longer text is taken out: if that one loses, the
+    judge had another reason.
     """
+    from scipy.optimize import nnls
+
     features = np.array(list(map(_length_features, pairs)))
     features = features if len(pairs) >= _FEWEST_PAIRS_TO_FIT else features[:, :1]
-    left = np.array(leads) - features @ np.linalg.lstsq(features, np.array(leads))[0]
+    left = np.array(leads) - features @ nnls(features, np.array(leads))[0]
     return [round(each, 6) + 0.0 for each in np.clip(left, -1, 1).tolist()]
 
 

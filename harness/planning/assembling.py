@@ -7,6 +7,7 @@ from typing import NamedTuple
 from sumgate.harness.basics.progress import some_of
 from sumgate.harness.execution.budget import Budget
 from sumgate.harness.execution.runtime import Runtime
+from sumgate.harness.gate.counts import BASELINE_DRAWS
 from sumgate.harness.gate.pairing import pair, pairing_notices
 from sumgate.harness.planning.judging import chat_judged, estimate_judging
 from sumgate.harness.planning.power import rule_powers
@@ -15,6 +16,7 @@ from sumgate.harness.planning.stand_in import Expected
 from sumgate.harness.records.documents import Document
 from sumgate.harness.records.runs import DocumentHashes, DocumentInfo, Pairing, Snapshot
 from sumgate.harness.runner.preflight import require_tags
+from sumgate.harness.runner.redrawing import needs_draws
 from sumgate.harness.storage.choosing import Chosen
 from sumgate.harness.suites.catalogue import Generator
 from sumgate.harness.suites.loaded import LoadedSuite
@@ -37,7 +39,7 @@ class Workload(NamedTuple):
 Estimator = Callable[[Workload, Runtime], Awaitable[tuple[Spending, list[Expected]]]]
 
 
-def _budget_use(budget: Budget, spending: Sequence[Spending]) -> list[BudgetUse]:
+def budget_use(budget: Budget, spending: Sequence[Spending]) -> list[BudgetUse]:
     uses = []
     for unit, limit in budget.model_dump(exclude_none=True).items():
         parts = [getattr(each, unit) for each in spending if each.on_server]
@@ -85,20 +87,31 @@ async def plan_suite(suite: LoadedSuite, chosen: Chosen, estimate: Estimator) ->
             require_tags(suite, documents)
         pairings = _pairings(suite, chosen, documents, by_id_alone=bool(unwritten))
         spending, expected, judged = list(unwritten), {}, any(chat_judged(suite))
+        learning: list[str] = []
         for name, summarizer in suite.summarizers.items():
             earlier = pairings[name].baseline if name in pairings else None
-            work = Workload(name, summarizer, documents, suite.samples, earlier, judged)
+            model = summarizer.writing_model
+            is_warm = model is not None and model.temperature != 0
+            learns = is_warm and not earlier and needs_draws(suite, documents, is_cold=False)
+            samples = max(BASELINE_DRAWS, suite.samples + 1) if learns else suite.samples
+            learning += [name] * learns
+            work = Workload(name, summarizer, documents, samples, earlier, judged)
             spent, expected[name] = await estimate(work, runtime)
             spending.append(spent)
         spending += await estimate_judging(
             suite, documents, expected, pairings, chosen.baseline, runtime
         )
     notices = pairing_notices(pairings)
-    compares = any(rule.max_drop is not None for rules in suite.gate.values() for rule in rules)
+    compares = any(rule.compares for rules in suite.gate.values() for rule in rules)
     if compares and (missing := [name for name in suite.summarizers if name not in pairings]):
         notices.append(
-            f"There is no baseline for {some_of(missing)}, so what `max_drop` can detect is not "
-            f"known. Record one with `{suite.accept_command}`."
+            f"There is no baseline for {some_of(missing)}, so this is the cost of recording one, "
+            f"and the noise of its scores is not known. Record one with `{suite.accept_command}`."
+        )
+    if learning:
+        notices.append(
+            f"That draws each summary of {some_of(learning)} several times. A later run draws it "
+            "once, and again only where it suspects a fault."
         )
     infos = {document.id: DocumentInfo.of(document) for document in documents}
     return Plan(
@@ -107,6 +120,8 @@ async def plan_suite(suite: LoadedSuite, chosen: Chosen, estimate: Estimator) ->
         samples=suite.samples,
         notices=tuple(notices),
         spending=tuple(spending),
-        budget=tuple(_budget_use(suite.budget, spending)),
-        power=tuple(rule_powers(suite.gate, suite.scores, pairings, infos, suite.samples)),
+        budget=tuple(budget_use(suite.budget, spending)),
+        power=tuple(
+            rule_powers(suite.summarizers, suite.gate, suite.scores, pairings, infos, suite.samples)
+        ),
     )

@@ -4,7 +4,7 @@ from typing import Literal
 
 from sumgate.harness.basics.record import Record
 
-NoiseSource = Literal["samples", "anchor", "against", "assumed"]
+NoiseSource = Literal["samples", "anchor", "against", "usual", "assumed"]
 
 
 class Spending(Record):
@@ -45,17 +45,19 @@ class BudgetUse(Record):
 
 
 class RulePower(Record):
-    """What one `max_drop` rule can detect for one summarizer."""
+    """What one rule that compares can detect for one summarizer."""
 
     summarizer: str
     check: str
-    max_drop: float
+    max_drop: float | None
     documents: int
     noise: float | None = None
     """The standard deviation of a document's change. None when the baseline cannot tell."""
     noise_source: NoiseSource | None = None
     detectable_drop: float | None = None
     """The smallest true drop that fails the rule in 80% of runs."""
+    detectable_documents: int | None = None
+    """For a rule that counts, in how many documents a new fault or value fails it as often."""
     false_alarms: float | None = None
     """The share of runs in which noise alone fails the rule."""
     documents_needed: int | None = None

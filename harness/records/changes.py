@@ -40,11 +40,6 @@ class ItemChange(NamedTuple):
         item, place = self.item, {"serious": 0, None: 1, "minor": 2}[self.item.severity]
         return not item.required, item.is_trifle, place, item.credit
 
-    @property
-    def breaks_requirement(self) -> bool:
-        """Whether it is required, most samples had it before, and half or more lack it now."""
-        return self.item.required and (self.was or 0) > 0.5 and self.now <= 0.5
-
 
 def mean_score(rows: Sequence[Result], score: str) -> float | None:
     values = [value for row in rows if (value := value_of(row, score)) is not None]

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from sumgate.harness.records.masking import masked, safe_settings
 from sumgate.harness.records.rulers import Ruler
+from sumgate.harness.records.rules import Check
 from sumgate.harness.records.runs import (
     ROWS,
     TAG_SEPARATOR,
@@ -105,8 +106,12 @@ class _Redactor:
 
     def snapshot(self, snapshot: Snapshot) -> Snapshot:
         settings = safe_settings(snapshot.settings, redact=True)
-        update = {"results": self.results(snapshot.results), "settings": settings}
-        return snapshot.model_copy(update=update)
+        return snapshot.with_rows(self.results).model_copy(update={"settings": settings})
+
+    def check(self, check: Check) -> Check:
+        causes = tuple(cause.model_copy(update={"detail": ""}) for cause in check.causes)
+        reasons = tuple(map(self.sentence, check.reasons))
+        return check.model_copy(update={"causes": causes, "reasons": reasons})
 
     def _tag(self, tag: str) -> str:
         """A column of a log may hold anything, such as a customer's name."""
@@ -151,6 +156,7 @@ def redacted(run: Run) -> Run:
     redactor = _Redactor(run)
     measured = {
         "results": redactor.results(run.results),
+        "redraws": redactor.results(run.redraws),
         "pairings": {name: p.with_each(redactor.snapshot) for name, p in run.pairings.items()},
         "matches": tuple(map(redactor.match, run.matches)),
     }
@@ -164,10 +170,7 @@ def redacted(run: Run) -> Run:
             "reason": said(run.reason),
             "stopped": run.stopped and said(run.stopped),
             "notices": tuple(map(said, run.notices)),
-            "checks": tuple(
-                check.model_copy(update={"reasons": tuple(map(said, check.reasons))})
-                for check in run.checks
-            ),
+            "checks": tuple(map(redactor.check, run.checks)),
             "summarizers": {n: safe_settings(s, redact=True) for n, s in run.summarizers.items()},
             "documents": {name: redactor.document(info) for name, info in run.documents.items()},
         }

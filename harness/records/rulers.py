@@ -23,6 +23,8 @@ class Ruler(Record):
     served: tuple[str, ...] = ()
     """The names under which its server answered."""
     purpose: str = ""
+    has_fields: bool = False
+    """Whether the summaries are JSON with closed fields, which the standard gate then compares."""
 
     def has_other_judge_than(self, other: "Ruler") -> bool:
         return bool(self.signature and other.signature) and self.signature != other.signature

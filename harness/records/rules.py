@@ -1,5 +1,6 @@
 """The gate's rules, and what came of each."""
 
+import math
 from typing import Annotated, Literal, Self
 
 from pydantic import BeforeValidator, Field, NonNegativeFloat, model_validator
@@ -11,7 +12,16 @@ from sumgate.harness.records.documents import as_list
 Outcome = Literal["pass", "inconclusive", "error", "fail"]
 BY_SEVERITY: tuple[Outcome, ...] = ("pass", "inconclusive", "error", "fail")
 BAD_OUTPUT_RULE = "bad_outputs"
-LIMITS = ("min", "max", "each_min", "each_max", "max_drop")
+BOUNDS = ("min", "max", "each_min", "each_max")
+LIMITS = (*BOUNDS, "max_drop", "tolerance", "max_shift")
+_SWITCHES = ("count", "unless_chance", "optional")
+CauseKind = Literal[
+    "not_obtained", "not_applicable", "unreadable", "stopped", "overflow",
+    "mean_bound", "each_bound",
+    "beyond_limit", "steady_drop", "counted", "recurring", "concentrated", "tag", "nulls", "shift",
+    "required", "required_in_new", "prohibited",
+    "no_pairs", "too_few", "not_ruled_out", "length",
+]  # fmt: skip
 
 
 class Rule(Record):
@@ -24,8 +34,24 @@ class Rule(Record):
     max_drop: NonNegativeFloat | None = Field(
         default=None, description="The mean may move at most this far in the bad direction."
     )
-    tolerance: NonNegativeFloat | None = Field(
-        default=None, description="A smaller drop never fails. Default: a quarter of max_drop."
+    tolerance: NonNegativeFloat | tuple[NonNegativeFloat, NonNegativeFloat] | None = Field(
+        default=None,
+        description="A larger drop fails unless it is chance. Default: a quarter of max_drop. "
+        "Given [LOW, HIGH], it follows the measured noise between the two.",
+    )
+    unless_chance: bool = Field(
+        default=False, description="A drop beyond max_drop that may be chance is inconclusive."
+    )
+    count: bool = Field(
+        default=False,
+        description="Fail if clearly more documents got worse than better, or if faults recur.",
+    )
+    max_shift: float | None = Field(
+        default=None, ge=0, lt=1, description="For `fields`: the share that may shift one way."
+    )
+    optional: bool = Field(
+        default=False,
+        description="The score may apply to few documents or none. The rule is never inconclusive.",
     )
     against: str | None = Field(
         default=None, description="Compare with this summarizer instead of the baseline."
@@ -35,42 +61,56 @@ class Rule(Record):
     )
 
     standard: SkipJsonSchema[bool] = False
-    """Whether `gate: standard` stands for it. Then no drop fails that may well be chance."""
+    """Whether it came from `gate: standard`. That is only shown."""
 
     @model_validator(mode="after")
     def _is_enforceable(self) -> Self:
-        if all(getattr(self, limit) is None for limit in LIMITS):
-            raise ValueError(f"a rule needs one of {', '.join(LIMITS)}")
-        if self.max_drop is None and (self.against or self.tolerance is not None):
-            raise ValueError("`against` and `tolerance` need a `max_drop`")
-        if self.max_drop is not None and (self.tolerance or 0) > self.max_drop:
-            raise ValueError("`tolerance` must not exceed `max_drop`")
-        for low, high in ((self.min, self.max), (self.each_min, self.each_max)):
+        if not (self.compares or self.has_bounds or self.model_fields_set & {*_SWITCHES}):
+            raise ValueError(f"a rule needs one of {', '.join(LIMITS)}, or count")
+        if self.against and not self.compares:
+            raise ValueError("`against` needs a `max_drop`, a `tolerance` or `count`")
+        ranges = (self.min, self.max), (self.each_min, self.each_max), self.tolerances
+        for low, high in ranges:
             if low is not None and high is not None and low > high:
                 raise ValueError(f"the lower bound {low:g} is above the upper bound {high:g}")
         return self
 
     @property
+    def has_bounds(self) -> bool:
+        return any(getattr(self, bound) is not None for bound in BOUNDS)
+
+    @property
+    def tests_the_mean(self) -> bool:
+        return self.max_drop is not None or self.tolerance is not None
+
+    @property
+    def compares(self) -> bool:
+        return self.tests_the_mean or self.count or self.max_shift is not None
+
+    @property
     def needs_baseline(self) -> bool:
-        return self.max_drop is not None and self.against is None
+        return self.compares and self.against is None
 
     @property
-    def tolerated_drop(self) -> float:
-        return (self.max_drop or 0) / 4 if self.tolerance is None else self.tolerance
-
-    @property
-    def is_guard(self) -> bool:
-        """A standard rule that fails only beyond its limit, and is never inconclusive within it."""
-        return self.standard and self.tolerated_drop == self.max_drop
+    def tolerances(self) -> tuple[float, float]:
+        """The least and the most, neither beyond `max_drop`."""
+        given = (self.max_drop or 0) / 4 if self.tolerance is None else self.tolerance
+        low, high = given if isinstance(given, tuple) else (given, given)
+        most = math.inf if self.max_drop is None else self.max_drop
+        return min(low, most), min(high, most)
 
     def covers(self, tags: tuple[str, ...]) -> bool:
         wanted = {tag.casefold() for tag in self.tags}
         return not wanted or any(tag.casefold() in wanted for tag in tags)
 
     def __str__(self) -> str:
-        shown = LIMITS if self.is_guard else (*LIMITS, "tolerance")
-        limits = ((name, getattr(self, name)) for name in shown)
-        parts = [f"{name} {value:g}" for name, value in limits if value is not None]
+        limits = ((name, getattr(self, name)) for name in LIMITS if name != "tolerance")
+        parts = ["count"] * self.count
+        parts += [f"{name} {value:g}" for name, value in limits if value is not None]
+        if self.tolerance is not None and self.tolerances[0] != self.max_drop:
+            parts.append(
+                "tolerance " + " to ".join(f"{each:g}" for each in dict.fromkeys(self.tolerances))
+            )
         parts += [f"against {self.against}"] if self.against else []
         parts += [f"tags {' or '.join(self.tags)}"] if self.tags else []
         return "standard: " * self.standard + ", ".join(parts)
@@ -92,7 +132,29 @@ class Comparison(Record):
     """One-sided sign-flip test, adjusted for all the suite's comparisons. None without max_drop."""
     anchor_drop: float | None = None
     tolerance: float | None = None
-    """The one that applied. A standard rule's is lower where the changes are small and alike."""
+    """The one that applied."""
+    worse: int | None = None
+    better: int | None = None
+    """How many documents got so, if the rule counts them."""
+
+
+class Cause(Record):
+    """Why a check does not pass. The reports put it in words."""
+
+    kind: CauseKind
+    outcome: Outcome = "fail"
+    score: str
+    documents: tuple[str, ...] = ()
+    """The first of those to blame, the worst first."""
+    figures: dict[str, float] = {}
+    name: str = ""
+    """Of the bound or the tag that it is about."""
+    detail: str = ""
+    """What a metric or a server said."""
+    side: Literal["own", "other", "anchor"] = "own"
+    """The side that it was compared with or, for an error, the side that has it."""
+    needed: int | None = None
+    """How many documents would settle it, if it is inconclusive and more would."""
 
 
 class Check(Record):
@@ -103,14 +165,20 @@ class Check(Record):
     score: str
     rule: Rule | None
     outcome: Outcome = "pass"
+    causes: tuple[Cause, ...] = ()
     reasons: tuple[str, ...] = ()
-    """Sentences that give numbers and ids, and quote no text."""
+    """The causes in sentences, which give numbers and ids, and quote no text."""
     mean: float | None = None
     comparison: Comparison | None = None
     worst: tuple[str, ...] = ()
     """Up to three documents that did the most harm."""
     fails_on: tuple[Literal["baseline", "bound", "summarizer"], ...] = ()
     """What it fell short of. Only the first can be settled by accepting the run."""
+
+    @property
+    def is_idle(self) -> bool:
+        """Whether its rule is optional, and found nothing to look at."""
+        return bool(self.rule and self.rule.optional) and self.mean is None and not self.causes
 
     @property
     def id(self) -> str:

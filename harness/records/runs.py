@@ -2,12 +2,12 @@
 
 import uuid
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import UTC, datetime
 from html import escape
 from importlib import metadata
 from pathlib import Path
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 from pydantic import Field
 
@@ -24,7 +24,6 @@ ROWS = "summaries"
 TAG_SEPARATOR = ": "
 """Between a column's name and its value, in the tag of such a row."""
 _SHORT_SOURCE = 6000
-_Holder = TypeVar("_Holder", bound=Record)
 
 
 def new_run_id() -> str:
@@ -105,6 +104,12 @@ class Snapshot(Record):
     signatures: dict[str, str]
     documents: dict[str, DocumentHashes]
     results: tuple[Result, ...]
+    draws: tuple[Result, ...] = ()
+    """More summaries of each document, which show how much the summarizer varies, if it does."""
+
+    def with_rows(self, change: Callable[[Sequence[Result]], Iterable[Result]]) -> Self:
+        rows = {"results": tuple(change(self.results)), "draws": tuple(change(self.draws))}
+        return self.model_copy(update=rows)
 
 
 class Pairing(Record):
@@ -172,6 +177,8 @@ class Run(Record):
     """Why the run ended early, if it did."""
     baseline_checksum: str | None = None
     baseline_ref: str | None = None
+    fingerprint: str = ""
+    """Of all that went into it, by which `accept` tells whether it is still current."""
     ruler: Ruler = Ruler()
     baseline_ruler: Ruler | None = None
     judging: tuple[Judging, ...] = ()
@@ -182,6 +189,8 @@ class Run(Record):
     """Each summarizer's settings, prompts included."""
     documents: dict[str, DocumentInfo]
     results: tuple[Result, ...]
+    redraws: tuple[Result, ...] = ()
+    """Further summaries of the documents under suspicion. No mean or count has them."""
     pairings: dict[str, Pairing] = {}
     matches: tuple[Match, ...] = ()
     folder: Path | None = Field(default=None, exclude=True)
@@ -224,6 +233,18 @@ class Run(Record):
 
     def results_of(self, summarizer: str) -> list[Result]:
         return [result for result in self.results if result.summarizer == summarizer]
+
+    def redraws_of(self, summarizer: str) -> list[Result]:
+        return [result for result in self.redraws if result.summarizer == summarizer]
+
+    def with_rows(self, change: Callable[[Sequence[Result]], Iterable[Result]]) -> Self:
+        """With the change made to every summary's row, on every side."""
+        pairings = {
+            name: each.with_each(lambda snapshot: snapshot.with_rows(change))
+            for name, each in self.pairings.items()
+        }
+        rows = {"results": tuple(change(self.results)), "redraws": tuple(change(self.redraws))}
+        return self.model_copy(update=rows | {"pairings": pairings})
 
     def served(self, summarizer: str) -> tuple[str, ...]:
         steps = (step for row in self.results_of(summarizer) for step in row.steps)
@@ -272,16 +293,14 @@ class Run(Record):
     def only(self, document: str) -> "Run":
         """The run as if it had no other document. Its verdict is then no longer its own."""
 
-        def own(holder: _Holder, field: str) -> _Holder:
-            rows = tuple(row for row in getattr(holder, field) if row.document == document)
-            return holder.model_copy(update={field: rows})
-
-        pairings = {
-            name: each.with_each(lambda snapshot: own(snapshot, "results"))
-            for name, each in self.pairings.items()
-        }
-        matches = tuple(own(match, "pairs") for match in self.matches)
-        return own(self, "results").model_copy(update={"pairings": pairings, "matches": matches})
+        matches = tuple(
+            match.model_copy(
+                update={"pairs": tuple(p for p in match.pairs if p.document == document)}
+            )
+            for match in self.matches
+        )
+        alone = self.with_rows(lambda rows: (row for row in rows if row.document == document))
+        return alone.model_copy(update={"matches": matches})
 
     @property
     def units(self) -> dict[str, str]:

@@ -15,7 +15,8 @@ from sumgate.harness.records.summaries import BAD_OUTPUTS
 ROUNDING = 1e-9
 _BAD_OUTPUT_INFO = ScoreInfo(
     higher_is_better=False,
-    meaning="The share of summaries that are empty, refused, cut off or made from a cut text.",
+    meaning="The share of summaries that are empty, refused, cut off, made from a cut text, "
+    "or of another document.",
 )
 
 

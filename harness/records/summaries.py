@@ -4,8 +4,8 @@ from typing import Any, Literal
 
 from sumgate.harness.basics.record import Record
 
-Status = Literal["ok", "error", "empty", "refused", "truncated", "overflow"]
-BAD_OUTPUTS: tuple[Status, ...] = ("empty", "refused", "truncated", "overflow")
+Status = Literal["ok", "error", "empty", "refused", "truncated", "overflow", "unrelated"]
+BAD_OUTPUTS: tuple[Status, ...] = ("empty", "refused", "truncated", "overflow", "unrelated")
 
 
 class Call(Record):

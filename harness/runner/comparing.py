@@ -96,10 +96,12 @@ class Rescoring:
             regraded = derived_again(own, self._infos[row.document].facts) if is_graded else {}
             return own | regraded | self._known.get((row.document, row.summary), {})
 
-        kept = list(map(standing, snapshot.results))
+        rows = (*snapshot.results, *snapshot.draws)
+        kept, count = list(map(standing, rows)), len(snapshot.results)
         self.rescored |= {s.names[0] for s in scorers if any(s.names[0] not in own for own in kept)}
-        results = tuple(await self._scoring.score(snapshot.results, kept))
-        update = {"signatures": signatures, "documents": hashes, "results": results}
+        rows = tuple(await self._scoring.score(rows, kept))
+        update: dict[str, object] = {"signatures": signatures, "documents": hashes}
+        update |= {"results": rows[:count], "draws": rows[count:]}
         return snapshot.model_copy(update=update)
 
     def _levelled(self, snapshot: Snapshot, results: Sequence[Result]) -> Snapshot:

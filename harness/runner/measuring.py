@@ -9,11 +9,19 @@ from sumgate.harness.records.labels import Label
 from sumgate.harness.records.runs import Run
 from sumgate.harness.runner.comparing import Rescoring
 from sumgate.harness.runner.matching import with_paired_scores
+from sumgate.harness.runner.redrawing import Redrawing
 from sumgate.harness.runner.rejudging import read_again, vouched_findings
 from sumgate.harness.runner.scoring import Scoring
 
 
-async def measured(run: Run, scoring: Scoring, labels: Sequence[Label], *, trusts: bool) -> Run:
+async def measured(
+    run: Run,
+    scoring: Scoring,
+    labels: Sequence[Label],
+    *,
+    trusts: bool,
+    redrawing: Redrawing | None = None,
+) -> Run:
     """`trusts` is whether the judge's server still answers under the name that the baseline has."""
     stored = run.pairings.values() if trusts else ()
     known = await vouched_findings(stored, run.documents, run.results, scoring)
@@ -27,9 +35,11 @@ async def measured(run: Run, scoring: Scoring, labels: Sequence[Label], *, trust
     update = {"results": tuple(results), "pairings": pairings, "notices": tuple(notices)}
     run = await with_paired_scores(run.model_copy(update=update), scoring)
     run = evaluate(with_labels(run, labels))
+    run = await redrawing.confirmed(run) if redrawing else run
     if not (reread := await read_again(run, scoring)):
         return run
     reread = evaluate(with_labels(reread, labels))
+    reread = await redrawing.confirmed(reread) if redrawing else reread
     if reread.verdict == "fail":
         return reread
     notice = "The judge's first reading failed the gate. Its second, of both sides, did not."

@@ -1,15 +1,19 @@
 """Everything that can be found wrong before a model is called."""
 
 from collections.abc import Mapping, Sequence
+from difflib import get_close_matches
 
 from sumgate.harness.basics.errors import InputError, MeasurementError
 from sumgate.harness.basics.importing import describe_code
 from sumgate.harness.basics.progress import some_of
 from sumgate.harness.execution.runtime import Runtime
 from sumgate.harness.metrics.base import AnyMetric
+from sumgate.harness.records.baselines import Baseline
 from sumgate.harness.records.documents import Document
+from sumgate.harness.records.labels import HASH_PREFIX, Label
 from sumgate.harness.runner.summarizing import code_hash
 from sumgate.harness.suites.loaded import LoadedSuite
+from sumgate.harness.suites.validation import unknown
 from sumgate.harness.summarizing.base import Summarizer
 
 
@@ -22,6 +26,40 @@ def require_tags(suite: LoadedSuite, documents: Sequence[Document]) -> None:
                 f"A rule on {score} is limited to the tag `{tag}`, which no document has. "
                 + (f"The documents' tags are {some_of(tags, 12)}." if tags else "None has a tag.")
             )
+
+
+def require_known_names(
+    suite: LoadedSuite, documents: Sequence[Document], baseline: Baseline | None
+) -> list[str]:
+    """A mistyped label or curated fact would do nothing. Gives notices of other idle rows."""
+    ids = {each.id.casefold(): each.id for each in documents}
+    snapshots = baseline.summarizers.values() if baseline else ()
+    known = {*ids.values(), *(name for each in snapshots for name in each.documents)}
+    scores = [*suite.scores, *suite.written.catalogue.scores]
+    is_sampled, notices = any(each.limit for each in suite.files), []
+    for file in (suite.labels, suite.curated_facts):
+        idle = list[str]()
+        for row in file.read():
+            # The review app does not mistype, so its rows are of what the suite no longer has.
+            is_typed = not (
+                row.item if isinstance(row, Label) else row.text.startswith(HASH_PREFIX)
+            )
+            if isinstance(row, Label) and row.score not in suite.scores:
+                if is_typed and row.score not in scores:
+                    raise InputError(f"{file.path} has an {unknown('score', row.score, scores)}")
+                idle.append(row.score)
+            if row.document not in known and not is_sampled:
+                if is_typed and (near := get_close_matches(row.document.casefold(), ids, n=1)):
+                    raise InputError(
+                        f"{file.path} names the document `{row.document}`, which the suite "
+                        f"does not have. Did you mean `{ids[near[0]]}`? If it is gone, remove "
+                        "its rows."
+                    )
+                idle.append(row.document)
+        if idle:
+            names = some_of(list(dict.fromkeys(idle)))
+            notices.append(f"{file.path.name} has rows for {names}, which this run does not have.")
+    return notices
 
 
 async def require_ready(

@@ -31,7 +31,7 @@ def _stored(
     rows: dict[tuple[str, str], Result] = {}
     for snapshot in (snapshot for pairing in pairings for snapshot in pairing.snapshots):
         if all(snapshot.signatures.get(name) == scorer.signature for name in scorer.names):
-            for row in snapshot.results:
+            for row in (*snapshot.results, *snapshot.draws):
                 if snapshot.documents[row.document].expected == infos[row.document].hashes.expected:
                     rows.setdefault((row.document, row.summary), row)
     return rows
@@ -109,13 +109,8 @@ async def read_again(run: Run, scoring: Scoring) -> Run | None:
     readings = zip(rows, await measure(scorer, samples, scoring.runtime), strict=True)
     known = {key: found for key, found in readings if not found[FACTS].error}
 
-    def reread(results: Iterable[Result]) -> tuple[Result, ...]:
-        return tuple(
-            row.with_measurements(known.get((row.document, row.summary), {})) for row in results
+    return run.with_rows(
+        lambda rows: (
+            row.with_measurements(known.get((row.document, row.summary), {})) for row in rows
         )
-
-    pairings = {
-        name: each.with_each(lambda old: old.model_copy(update={"results": reread(old.results)}))
-        for name, each in run.pairings.items()
-    }
-    return run.model_copy(update={"results": reread(run.results), "pairings": pairings})
+    )

@@ -151,6 +151,7 @@ class Target:
                 self._given, found[1], runtime, self._baseline, summaries, self._changes
             )
         chosen, labels = Chosen(self._baseline, self._ref), suite.labels.read()
+        scoring = Scoring(suite.scorers, [each.document for each in prepared], runtime, labels)
         update = {
             "gate": suite.gate,
             "scores": infos_of(suite.scorers),
@@ -159,11 +160,12 @@ class Target:
                 suite, chosen, self._documents, from_git=True, lenient=True
             ),
             "matches": (),
+            "redraws": tuple(await scoring.score(run.redraws)),
         }
-        scoring = Scoring(suite.scorers, [each.document for each in prepared], runtime, labels)
         trusts = not are_other_names(ruler.served, was.served)
         theirs = await measured(run.model_copy(update=update), scoring, labels, trusts=trusts)
-        return f"would be {theirs.verdict}. {theirs.reason}"
+        failing = [check.id for check in theirs.checks if check.outcome == "fail"]
+        return f"would be {theirs.verdict}{f', by {some_of(failing)}' * bool(failing)}."
 
     async def notices(self, run: Run, runtime: Runtime) -> list[str]:
         was = self._baseline.ruler

@@ -185,6 +185,9 @@ class Scoring:
             set(self._labels) if any(judge and judge.reads_examples for judge in asked) else set()
         )
 
+    def document(self, name: str) -> Document:
+        return self._documents[name]
+
     def sample(self, result: Result) -> Sample:
         labels = self._labels.get(result.document, ())
         return Sample(self._documents[result.document], result.summary, result.usage, labels)

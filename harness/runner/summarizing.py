@@ -15,6 +15,7 @@ from sumgate.harness.records.documents import Document
 from sumgate.harness.records.scores import Result
 from sumgate.harness.records.summaries import Summary, Usage
 from sumgate.harness.summarizing.base import Job, Summarizer
+from sumgate.harness.text.json_fields import is_hollow
 from sumgate.harness.text.refusals import REFUSED_IN_WORDS, is_refusal
 from sumgate.harness.text.words import is_blank
 
@@ -62,6 +63,8 @@ async def make_summary(summarizer: Summarizer, document: Document, job: Job) -> 
     update = {"text": storable(summary.text).strip(), "steps": summary.steps or tuple(job.steps)}
     if summary.status == "ok" and is_blank(summary.text):
         update |= {"status": "empty", "note": "the summary has no words"}
+    elif summary.status == "ok" and is_hollow(summary.text):
+        update |= {"status": "empty", "note": "the summary is JSON without any content"}
     elif summary.status == "ok" and is_refusal(summary.text, document.text):
         update |= {"status": "refused", "note": REFUSED_IN_WORDS}
     summary = summary.model_copy(update=update)
@@ -74,22 +77,23 @@ async def _make(
     return await make_summary(summarizer, document, Job(runtime.context, name, document.id, sample))
 
 
+Wanted = Mapping[str, Sequence[tuple[Document, int]]]
+"""By summarizer, documents, each with the number of a sample."""
+
+
 class Summarizing:
     """Keeps what was made so far, so that a run that stops can still be reported."""
 
-    def __init__(
-        self, summarizers: Mapping[str, Summarizer], documents: Sequence[Document], samples: int
-    ) -> None:
-        self._summarizers = summarizers
-        self._wanted = [(document, n) for document in documents for n in range(samples)]
+    def __init__(self, summarizers: Mapping[str, Summarizer], wanted: Wanted) -> None:
+        self._summarizers, self._wanted = summarizers, wanted
         self._made: dict[tuple[str, str, int], Made] = {}
         self.reused = 0
 
-    async def run(self, runtime: Runtime) -> None:
+    async def run(self, runtime: Runtime, label: str = "Summaries") -> None:
         runtime.cache.become_last()
-        with progress("Summaries", len(self._summarizers) * len(self._wanted)) as shown:
+        with progress(label, sum(map(len, self._wanted.values()))) as shown:
             await map_concurrently(
-                lambda name: self._run_one(name, runtime, shown), list(self._summarizers)
+                lambda name: self._run_one(name, runtime, shown), list(self._wanted)
             )
 
     async def _run_one(self, name: str, runtime: Runtime, shown: Progress) -> None:
@@ -113,13 +117,13 @@ class Summarizing:
                         cache.put(key, made, fixed=fixed)
             self._made[name, document.id, sample] = made
 
-        await map_concurrently(make, self._wanted, summarizer.at_once_on(runtime.workers))
+        await map_concurrently(make, self._wanted[name], summarizer.at_once_on(runtime.workers))
 
     def results(self) -> list[Result]:
         stopped = Made(summary=Summary(text="", status="error", note="the run stopped before it"))
         results = []
-        for name in self._summarizers:
-            for document, sample in self._wanted:
+        for name, wanted in self._wanted.items():
+            for document, sample in wanted:
                 made = self._made.get((name, document.id, sample), stopped)
                 summary = made.summary
                 results.append(

@@ -25,7 +25,7 @@ def _sign_patterns(documents: int) -> Iterator[NDArray[np.float64]]:
 
 
 def sign_flip_p_values(
-    drops: NDArray[np.float64], tolerated: NDArray[np.float64] | None = None
+    drops: NDArray[np.float64], tolerated: NDArray[np.float64] | None = None, *, mid: bool = False
 ) -> NDArray[np.float64]:
     """For each column, the adjusted p-value of "the mean drop is above 0".
 
@@ -34,6 +34,9 @@ def sign_flip_p_values(
 
     A column whose sum is within what is `tolerated` raises no alarm, whatever its p-value. So it
     costs the others no power under the sign patterns that leave it there.
+
+    `mid` counts half of the patterns that tie with the observed one. Counts tie so often that
+    their test would otherwise use only a fraction of its chance of a false alarm.
     """
     drops = np.where(np.abs(drops) > _TIE, drops, 0)
     drops = drops[drops.any(axis=1)]
@@ -58,7 +61,9 @@ def sign_flip_p_values(
     for signs in _sign_patterns(len(drops)):
         sums = signs @ scaled
         alarming = np.maximum.accumulate(np.where(sums > floors, sums, -np.inf), axis=1)
-        reached += (np.maximum(alarming, sums) >= observed - _TIE).sum(axis=0)
+        largest = np.maximum(alarming, sums)
+        beyond, as_large = ((largest >= observed + tie).sum(axis=0) for tie in (_TIE, -_TIE))
+        reached += (beyond + as_large) / 2 if mid else as_large
         patterns += len(signs)
     p_values[tested[weakest_first]] = np.maximum.accumulate(reached[::-1])[::-1] / patterns
     return p_values

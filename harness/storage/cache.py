@@ -43,6 +43,11 @@ def output_folder() -> Path:
     return folder
 
 
+def lock_on(path: Path) -> FileLock:
+    """For a committed file, beside which no lock should lie."""
+    return FileLock(output_folder() / f".{digest(str(path.resolve()))}.lock")
+
+
 def cache_folder() -> Path:
     moved = os.environ.get("SUMGATE_CACHE")
     return Path(moved).expanduser() if moved else output_folder() / "cache"

@@ -11,9 +11,11 @@ from sumgate.harness.basics.errors import InputError
 from sumgate.harness.basics.files import decoded, read_bytes
 from sumgate.harness.basics.progress import plural, some_of
 from sumgate.harness.records.baselines import Baseline
+from sumgate.harness.records.curation import CuratedFact
 from sumgate.harness.records.labels import Label
 from sumgate.harness.records.rulers import Ruler
-from sumgate.harness.storage.json_files import DamagedFileError, parse_baseline
+from sumgate.harness.storage.cache import lock_on
+from sumgate.harness.storage.json_files import DamagedFileError, parse_baseline, write_baseline
 from sumgate.harness.storage.sidecars import Row, Sidecar
 
 _CHECKSUM = '"checksum": *"[0-9a-f]{24}"'
@@ -42,6 +44,20 @@ def read_baseline(path: Path) -> Baseline | None:
             "`baseline:` in the suite to another path."
         )
     return parse_baseline(content, str(path))
+
+
+def replace_baseline(old: Baseline | None, new: Baseline, path: Path) -> None:
+    """Refuses if another accept came between, whose reason would be lost."""
+    with lock_on(path):
+        try:
+            present = read_baseline(path)
+        except DamagedFileError:
+            present = None
+        if (present and present.checksum) != (old and old.checksum):
+            raise InputError(
+                f"Another accept changed {path} meanwhile, so this one was refused. Accept again."
+            )
+        write_baseline(new, path)
 
 
 def _git(folder: Path, *arguments: str) -> subprocess.CompletedProcess[bytes]:
@@ -112,6 +128,15 @@ def added_labels(file: Sidecar[Label], ref: str | None) -> list[str]:
     places = list(dict.fromkeys(f"{label.score} of {label.document}" for label in new))
     count = plural(len(new), "label")
     return [f"This change adds {count} to {file.path.name}: {some_of(places, 20)}."] if new else []
+
+
+def changed_curation(file: Sidecar[CuratedFact], ref: str | None) -> list[str]:
+    """A notice of the curated rows that differ from `ref`'s, since one can lift a requirement."""
+    if not ref:
+        return []
+    names = sorted({row.document for row in set(file.read()) ^ set(rows_at(file, ref))})
+    count = plural(len(names), "document")
+    return [f"This change alters {file.path.name} for {count}: {some_of(names, 20)}."] * bool(names)
 
 
 def choose_baseline(path: Path, ref: str | None) -> Chosen:

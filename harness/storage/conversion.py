@@ -38,8 +38,9 @@ def _stored_result(result: Result, dump: _Dump = vars) -> Data:
 
 
 def _stored_snapshot(snapshot: Snapshot, dump: _Dump = vars) -> Data:
-    plain = snapshot.model_dump(mode="json", exclude={"results"})
-    return plain | {"results": [_stored_result(row, dump) for row in snapshot.results]}
+    rows = {"results": snapshot.results, "draws": snapshot.draws}
+    plain = snapshot.model_dump(mode="json", exclude=set(rows))
+    return plain | {key: [_stored_result(row, dump) for row in own] for key, own in rows.items()}
 
 
 def _stored_match(match: Match) -> Data:
@@ -61,8 +62,9 @@ def stored_run(run: Run) -> Data:
     }
     return {
         "format": FORMAT,
-        **run.model_dump(mode="json", exclude={"results", "pairings", "matches"}),
+        **run.model_dump(mode="json", exclude={"results", "redraws", "pairings", "matches"}),
         "results": (_stored_result(result) for result in run.results),
+        "redraws": list(map(_stored_result, run.redraws)),
         "pairings": pairings,
         "matches": [_stored_match(match) for match in run.matches],
     }
@@ -81,8 +83,8 @@ def _live_measurements(stored: Data) -> Data:
     return {name: {"value": v, **details.get(name, {})} for name, v in stored.pop("scores").items()}
 
 
-def _revive(results: list[Data]) -> None:
-    for result in results:
+def _revive(holder: Data) -> None:
+    for result in (row for key in ("results", "draws", "redraws") for row in holder.get(key, ())):
         result["measurements"] = _live_measurements(result)
 
 
@@ -91,7 +93,7 @@ def live_run(stored: Data) -> Run:
     del stored["format"]
     sides = (each[side] for each in stored["pairings"].values() for side in ("baseline", "anchor"))
     for holder in (stored, *filter(None, sides)):
-        _revive(holder["results"])
+        _revive(holder)
     for pair in (pair for match in stored["matches"] for pair in match["pairs"]):
         pair |= {side: _live_measurements(pair[side]) for side in ("own", "other")}
     return Run.model_validate(stored)
@@ -100,5 +102,5 @@ def live_run(stored: Data) -> Run:
 def live_baseline(stored: Data) -> Baseline:
     del stored["format"]
     for snapshot in (*stored["summarizers"].values(), *stored["anchors"].values()):
-        _revive(snapshot["results"])
+        _revive(snapshot)
     return Baseline.model_validate(stored)

@@ -12,7 +12,7 @@ from typing_extensions import TypedDict
 
 FORMAT = 3
 Outcome = Literal["pass", "inconclusive", "error", "fail"]
-Status = Literal["ok", "error", "empty", "refused", "truncated", "overflow"]
+Status = Literal["ok", "error", "empty", "refused", "truncated", "overflow", "unrelated"]
 ItemOutcome = Literal["supported", "partial", "contradicted", "not_stated", "met", "unmet"]
 Importance = Literal["critical", "supporting"]
 Span = tuple[int, int]
@@ -144,6 +144,7 @@ class Snapshot(_Stored):
     signatures: dict[str, str]
     documents: dict[str, Hashes]
     results: list[Result]
+    draws: NotRequired[list[Result]]
 
 
 class Pairing(_Stored):
@@ -207,7 +208,11 @@ class Rule(_Stored):
     each_min: float | None
     each_max: float | None
     max_drop: float | None
-    tolerance: float | None
+    tolerance: float | list[float] | None
+    unless_chance: NotRequired[bool]
+    count: NotRequired[bool]
+    max_shift: NotRequired[float | None]
+    optional: NotRequired[bool]
     against: str | None
     tags: list[str]
     standard: bool
@@ -223,6 +228,22 @@ class Comparison(_Stored):
     p: float | None
     anchor_drop: float | None
     tolerance: float | None
+    worse: NotRequired[int | None]
+    better: NotRequired[int | None]
+
+
+class Cause(_Stored):
+    """Why a check does not pass."""
+
+    kind: str
+    outcome: Outcome
+    score: str
+    documents: list[str]
+    figures: dict[str, float]
+    name: str
+    detail: str
+    side: Literal["own", "other", "anchor"]
+    needed: int | None
 
 
 class Check(_Stored):
@@ -233,6 +254,7 @@ class Check(_Stored):
     score: str
     rule: Rule | None
     outcome: Outcome
+    causes: NotRequired[list[Cause]]
     reasons: list[str]
     mean: float | None
     comparison: Comparison | None
@@ -248,6 +270,7 @@ class Ruler(_Stored):
     signature: str
     served: list[str]
     purpose: str
+    has_fields: NotRequired[bool]
 
 
 class Judging(_Stored):
@@ -279,6 +302,8 @@ class Run(_Stored):
     baseline_ref: str | None
     ruler: Ruler
     baseline_ruler: NotRequired[Ruler | None]
+    fingerprint: NotRequired[str]
+    redraws: NotRequired[list[Result]]
     judging: NotRequired[list[Judging]]
     checks: list[Check]
     gate: dict[str, list[Rule]]

@@ -9,12 +9,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Generic, TypeVar
 
-from filelock import FileLock
 from pydantic import ValidationError
 
 from sumgate.harness.basics.errors import InputError
 from sumgate.harness.basics.files import read_text, write_atomically
-from sumgate.harness.basics.record import digest
 from sumgate.harness.records.curation import (
     DOCUMENTS_SUFFIX,
     FACTS_SUFFIX,
@@ -22,7 +20,7 @@ from sumgate.harness.records.curation import (
     CuratedFact,
 )
 from sumgate.harness.records.labels import LABELS_SUFFIX, Label
-from sumgate.harness.storage.cache import output_folder
+from sumgate.harness.storage.cache import lock_on
 
 _SUFFIXES = {Label: LABELS_SUFFIX, CuratedFact: FACTS_SUFFIX, AddedDocument: DOCUMENTS_SUFFIX}
 Row = TypeVar("Row", Label, CuratedFact, AddedDocument)
@@ -47,17 +45,30 @@ class Sidecar(Generic[Row]):
         return rows
 
     def read(self) -> list[Row]:
-        return self.parse(read_text(self.path)) if self.path.exists() else []
+        rows = self.parse(read_text(self.path)) if self.path.exists() else []
+        _require_agreement(rows, self.path)
+        return rows
 
     def change(self, put: Iterable[Row] = (), drop: Callable[[Row], bool] | None = None) -> None:
         """A row takes the place of one with its key. What others wrote meanwhile stays."""
-        with FileLock(output_folder() / f".{digest(str(self.path.resolve()))}.lock"):
+        with lock_on(self.path):
             kept: list[Row] = [row for row in self.read() if not (drop and drop(row))]
             rows = {row.key: row for row in (*kept, *put)}
             ordered = sorted(rows.values(), key=lambda row: row.key[0])
             dumped = (row.model_dump(mode="json", exclude_defaults=True) for row in ordered)
             lines = (json.dumps(each, ensure_ascii=False) + "\n" for each in dumped)
             write_atomically(self.path, "".join(lines))
+
+
+def _require_agreement(rows: Iterable[object], path: Path) -> None:
+    answers: dict[object, tuple[bool, bool]] = {}
+    for label in (row for row in rows if isinstance(row, Label)):
+        answer = label.supported, label.in_part
+        if answers.setdefault(label.key, answer) != answer:
+            raise InputError(
+                f"{path} has two labels that disagree on one statement, for {label.score} of "
+                f"{label.document}, as after a merge. Remove the wrong one."
+            )
 
 
 def _problem(line: str, error: ValidationError) -> str:

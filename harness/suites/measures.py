@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import product
 
 from sumgate.harness.basics.errors import InputError, SumgateError
-from sumgate.harness.gate.standard import OF_CLAIMS, with_standard_rules
+from sumgate.harness.gate.standard import OF_CLAIMS, OF_FIELDS, with_standard_rules
 from sumgate.harness.metrics.base import Scorer
 from sumgate.harness.metrics.judged import FORBIDDEN
 from sumgate.harness.records.derived import FACTS
@@ -23,6 +23,11 @@ def _require_rules_can_fail(suite: SuiteSettings, scorers: list[Scorer], checker
     infos = {name: info for scorer in scorers for name, info in scorer.metric.scores.items()}
     for score, rules in suite.gate.items():
         info = info_of(score, infos)
+        for number, rule in enumerate(rules):
+            is_of_fields = score == OF_FIELDS
+            if (rule.tests_the_mean or rule.count) if is_of_fields else rule.max_shift is not None:
+                problem = f"`{OF_FIELDS}` is the same on both sides, so it alone has `max_shift`"
+                raise checker.error(("gate", score, number), f"{problem} in place of `max_drop`")
         if info.lowest is None or info.highest is None:
             continue
         most = {"max_drop": info.highest - info.lowest} | dict.fromkeys(
@@ -59,7 +64,12 @@ def with_scores(loaded: LoadedSuite) -> LoadedSuite:
         scorers.add(FORBIDDEN, ())
     gate = suite.gate
     if suite.standard:
-        gate = with_standard_rules(gate, is_graded=is_graded, has_facts=loaded.has_facts)
+        gate = with_standard_rules(
+            gate,
+            is_graded=is_graded,
+            has_facts=loaded.has_facts,
+            has_fields=loaded.ruler.has_fields,
+        )
         for score in (score for score in gate if score not in suite.gate):
             # Without grades, the sentences that stand in for facts would make the gate flake.
             is_own_only = score == FACTS and not (is_graded or scorers.has(FACTS))

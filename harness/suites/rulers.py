@@ -87,4 +87,9 @@ def choose_ruler(
     judge = load_judge(setting, checker)
     given = (suite.purpose, kept.purpose if kept else "", first.writing_brief, GENERAL_PURPOSE)
     purpose = without_keys(next(filter(None, map(str.strip, given))))
-    return judge, Ruler(judge=_storable(setting), name=judge.name, purpose=purpose)
+    return judge, Ruler(
+        judge=_storable(setting),
+        name=judge.name,
+        purpose=purpose,
+        has_fields=bool(kept and kept.has_fields),
+    )

@@ -62,6 +62,11 @@ class Summarizer(Record):
         return False
 
     @property
+    def may_vary(self) -> bool:
+        """Whether a second summary of the same document could differ from the first."""
+        return not (self.fixed or self.trivial)
+
+    @property
     def at_once(self) -> int:
         """How many documents to work on at the same time."""
         return 8

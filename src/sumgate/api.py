@@ -14,8 +14,7 @@ from sumgate.harness.basics.paths import given_path
 from sumgate.harness.basics.progress import say
 from sumgate.harness.datasets import read_summarized, summarized_from
 from sumgate.harness.drill.records import Drill
-from sumgate.harness.gate.accept import next_baseline
-from sumgate.harness.gate.evaluate import evaluate
+from sumgate.harness.gate.accept import next_baseline, require_acceptable
 from sumgate.harness.gate.labelling import with_labels
 from sumgate.harness.gate.pairing import pair_runs
 from sumgate.harness.planning.records import Plan
@@ -24,16 +23,16 @@ from sumgate.harness.records.redaction import redacted
 from sumgate.harness.records.rulers import Ruler
 from sumgate.harness.records.runs import Run
 from sumgate.harness.records.summaries import Summary
-from sumgate.harness.runner.pipeline import RunOptions, measure_again, run_suite
+from sumgate.harness.runner.currency import current_run
+from sumgate.harness.runner.pipeline import RunOptions, measure_again, run_suite, with_variation
 from sumgate.harness.runner.standalone import run_of_rows, score_rows, summarize_documents
 from sumgate.harness.storage.cache import Cache, output_folder
-from sumgate.harness.storage.choosing import Chosen, choose_baseline
+from sumgate.harness.storage.choosing import Chosen, choose_baseline, replace_baseline
 from sumgate.harness.storage.folders import reserved
 from sumgate.harness.storage.json_files import (
     DamagedFileError,
     heading_of,
     read_run,
-    write_baseline,
 )
 from sumgate.harness.suites.loaded import LoadedSuite
 from sumgate.harness.suites.loading import SuiteLike, load_suite
@@ -45,6 +44,7 @@ from sumgate.harness.suites.scorers import Scorers
 from sumgate.harness.suites.validation import Checker
 from sumgate.reports.console import run_text
 from sumgate.reports.outputs import REPORT, folder_for_run, write_outputs, write_reports
+from sumgate.reports.reasons import decided, worded
 from sumgate.reports.score_lines import score_line
 
 PathLike = str | os.PathLike[str]
@@ -63,6 +63,7 @@ def _usual_folder(suite: LoadedSuite, redact: bool) -> AbstractContextManager[Pa
 
 
 def _published(run: Run, folder: Path, redact: bool) -> Run:
+    run = worded(run)
     run = (redacted(run) if redact else run).model_copy(update={"folder": folder})
     write_outputs(run, folder)
     return run
@@ -117,10 +118,14 @@ def accept(
     reason: str | None = None,
     only_new: bool = False,
     new_facts: bool = False,
+    fresh: bool = False,
     resume: bool = False,
     cluster: str | None = None,
 ) -> Path:
-    """Record a new run, or a stored one, as the suite's baseline. Returns the baseline's path."""
+    """Record a run as the suite's baseline: the last if it is still current, else a new one.
+
+    Returns the baseline's path.
+    """
     loaded = load(suite)
     path = loaded.baseline_path
     try:
@@ -134,21 +139,35 @@ def accept(
     documents = loaded.known_documents
     if new_facts and from_run:
         raise InputError("A stored run has its facts. Leave out --from or --new-facts.")
+    reason, folder = (reason or "").strip() or None, output_folder() / loaded.output_name
     if from_run is None:
         loaded = under(loaded, _ruler_for(documents, chosen))
-        options = RunOptions(resume=resume, accepting=True, cluster=cluster, new_facts=new_facts)
-        with reserved(output_folder() / loaded.output_name) as folder:
-            made = run_to_completion(run_suite(loaded, chosen, options))
-            made = _published(made, folder, redact=False)
+    if not (from_run or fresh or new_facts or resume or cluster) and (
+        from_run := current_run(folder, loaded, chosen.baseline)
+    ):
+        say(
+            f"Taking the last run, of {from_run.created:%H:%M %Z}, which is still current. "
+            "For a new one, add --fresh."
+        )
+    if from_run is None:
+        options = RunOptions(
+            resume=resume, accepting=True, is_accepted_anyway=bool(reason or only_new),
+            only_new=only_new, cluster=cluster, new_facts=new_facts,
+        )  # fmt: skip
+        with reserved(folder):
+            made = _published(run_to_completion(run_suite(loaded, chosen, options)), folder, False)
         if made.stopped:
             raise MeasurementError(made.stopped)
+        require_acceptable(made, chosen.baseline, reason, only_new)
     else:
         made = _as_run(from_run)
         require_own_run(loaded, made, documents)
-        if labels := loaded.labels.read():  # they may be newer than the run
-            made = evaluate(with_labels(made, labels))
+        if loaded.labels.path.exists() or only_new:  # the labels may be newer than the run
+            made = decided(with_labels(made, loaded.labels.read()))
+        require_acceptable(made, chosen.baseline, reason, only_new)
+        made = run_to_completion(with_variation(made, loaded, only_new=only_new))
     baseline = next_baseline(made, chosen.baseline, documents, reason=reason, only_new=only_new)
-    write_baseline(baseline.model_copy(update={"owner": owner_of(loaded)}), path)
+    replace_baseline(chosen.baseline, baseline.model_copy(update={"owner": owner_of(loaded)}), path)
     if chosen.baseline is None:
         say(
             "The baseline holds summaries and your own facts, which can quote your documents. To "
@@ -188,7 +207,7 @@ def compared_runs(
         compared = run_to_completion(measure_again(compared, load(suite)))
     elif suite:
         compared = with_labels(compared, load(suite).labels.read())
-    return evaluate(compared)
+    return decided(compared)
 
 
 def report(
@@ -236,7 +255,7 @@ def score(
         results = run_to_completion(score_rows([row[:2] for row in read], wanted, cache=cache))
         if read and (folder or redact):
             documents, name = [row.document for row in read], file.name if file else "rows"
-            made = run_of_rows(name, documents, results, wanted)
+            made = worded(run_of_rows(name, documents, results, wanted))
             made = redacted(made) if redact else made
             results = list(made.results)
             if folder:
@@ -263,10 +282,15 @@ def drill(suite: SuiteLike | LoadedSuite) -> Drill:
 
     No summarizer is called. The suite's judge and metrics score the damaged summaries.
     """
+    from sumgate.harness.drill.pricing import price_of_drill
     from sumgate.harness.drill.running import drill_suite
+    from sumgate.reports.plan import total_of
 
     loaded = load(suite)
-    return run_to_completion(drill_suite(loaded, choose_baseline(loaded.baseline_path, None)))
+    chosen = choose_baseline(loaded.baseline_path, None)
+    if spending := run_to_completion(price_of_drill(loaded, chosen)):
+        say(f"The drill will take about {total_of(spending)}.")
+    return run_to_completion(drill_suite(loaded, chosen, decided))
 
 
 def summarize_all(documents: Sequence[Document], settings: Mapping[str, Any]) -> list[Summary]:

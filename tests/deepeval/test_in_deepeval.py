@@ -32,9 +32,12 @@ def results(cases, metric, run_async=True):
 
 
 def only_ferries(request):
-    asked = re.findall(r'{"id": (\d+), "statement": "(.*)"}', request["messages"][-1]["content"])
+    asked = re.findall(
+        r'{"id": (\d+), "(?:statement|fact)": "(.*)"}', request["messages"][-1]["content"]
+    )
     verdicts = [{"id": n, "quote": "ferry left", "supported": "ferry" in text} for n, text in asked]
-    return json.dumps({"verdicts": verdicts})
+    facts = [each | {"kept": "fully" if each["supported"] else "no"} for each in verdicts]
+    return json.dumps({"verdicts": verdicts, "facts": facts})
 
 
 def marks(summary):

@@ -217,7 +217,7 @@ def test_each_case_gets_a_new_metric_whose_direction_is_its_own():
 def test_an_unusable_reply_is_an_error(serve, entry, replies):
     row = score(entry, serve(script=judge_that(**replies)).model())
     assert row["scores"] == {"it": None}
-    assert "Use a more capable model" in row["errors"]["it"]
+    assert "Name a stronger model" in row["errors"]["it"]
 
 
 def test_it_asks_again_after_a_server_fault_and_after_prose(serve):

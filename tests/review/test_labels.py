@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 import sumgate
+from support import github_runner
 from support.judging import between_tags
 from support.samples import write_rows
 from support.threads import CLAIMS, PARAPHRASE, listed, meetings, suite_file, suite_of
@@ -130,3 +131,57 @@ def test_a_damaged_file_of_labels_stops_the_run_before_any_call(judge, cli, line
     done = cli("accept", suite_file(REWORDED, judge.model()))
 
     assert (done.code, "team.labels.jsonl, line 2" in done.err, said in done.err) == (2, True, True)
+
+
+def label_of(summary, statement, supported, **fields):
+    row = {"document": "m0", "score": "claim_precision", "summary": summary, "statement": statement}
+    return row | {"supported": supported} | fields
+
+
+def test_nobody_is_charged_for_losing_a_claim_that_a_label_calls_false():
+    sumgate.accept(suite_of(listed(CLAIMS)))
+    write_rows("suite.labels.jsonl", [label_of(listed(CLAIMS), CLAIMS[3], False)])
+    run = sumgate.run(suite_of(listed(CLAIMS[:3])))
+    assert [row.scores["claim_recall"] for row in run.results[:2]] == [1, 0.75]
+
+
+@pytest.mark.parametrize(
+    ("file", "rows", "words"),
+    [
+        ("labels", [label_of("a", "b", True, document="M1")], "Did you mean `m1`"),
+        ("labels", [label_of("a", "b", True, score="claim_precison")], "mean `claim_precision`"),
+        (
+            "labels",
+            [label_of("a", "b", True), label_of("a", "B.", False)],
+            "two labels that disagree",
+        ),
+        ("curated-facts", [{"document": "m_12", "text": "It sank."}], "Did you mean `m12`"),
+    ],
+)
+def test_a_mistyped_or_contradicted_row_is_refused(file, rows, words):
+    write_rows(f"suite.{file}.jsonl", rows)
+    with pytest.raises(sumgate.SumgateError, match=words) as refused:
+        sumgate.accept(suite_of(listed(CLAIMS)))
+    assert refused.value.exit_code == 2
+
+
+def test_a_label_from_the_app_on_a_document_that_is_gone_is_only_noticed():
+    write_rows("suite.labels.jsonl", [label_of("a", "b", True, document="m24", item="0a1b")])
+    assert (
+        "rows for claim_precision, m24" in sumgate.run(suite_of(listed(CLAIMS), gate={})).notices[0]
+    )
+
+
+def test_a_change_that_lifts_a_requirement_is_shown_first():
+    rows = [row | {"facts": [f"{CLAIMS[3]} (required)"]} for row in meetings()]
+    sumgate.accept(suite_of(listed(CLAIMS), rows))
+    for command in ("init -b main", "add .", "commit -m baseline"):
+        github_runner.git(*command.split())
+    write_rows(
+        "suite.curated-facts.jsonl", [{"document": "m2", "text": CLAIMS[3], "removed": True}]
+    )
+    run = sumgate.run(
+        suite_of(lambda n: listed(CLAIMS[: 3 if n == 2 else 4]), rows), baseline_ref="main"
+    )
+    assert (run.verdict, "the verdict would be fail" in run.notices[0]) == ("pass", True)
+    assert "alters suite.curated-facts.jsonl for 1 document: m2" in run.notices[1]

@@ -3,13 +3,13 @@
 from datetime import UTC, datetime, timedelta
 
 from sumgate.harness.analysis.trends import Trends
-from sumgate.harness.gate.evaluate import evaluate
 from sumgate.harness.gate.pairing import pair_runs
 from sumgate.harness.metrics.judged import Faithfulness
 from sumgate.harness.records.documents import Document
 from sumgate.harness.records.runs import DocumentInfo, Run
 from sumgate.harness.records.scores import Measurement, Result, ScoreInfo
 from sumgate.harness.records.summaries import Step, Usage
+from sumgate.reports.reasons import decided
 from support.samples import FACTS_INFO, facts_of, judged
 
 HOSTILE = (
@@ -44,7 +44,7 @@ def run_of(results, documents=(), day=0, **fields):
         "summarizers": {result.summarizer: {} for result in results},
         "documents": {name: DocumentInfo.of(document) for name, document in named.items()},
     }
-    return evaluate(Run(results=results, **defaults | fields))
+    return decided(Run(results=results, **defaults | fields))
 
 
 def trends(runs):
@@ -55,7 +55,7 @@ def trends(runs):
 
 
 def compare_runs(before, after):
-    return evaluate(pair_runs(before, after))
+    return decided(pair_runs(before, after))
 
 
 def scored(columns, costs=(), **fields):

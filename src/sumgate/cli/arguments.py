@@ -51,6 +51,7 @@ def build_parser() -> argparse.ArgumentParser:
     add("--from", dest="from_run", metavar="RUN", help="a run.json, instead of a new run")
     add("--reason", metavar="TEXT", help="why a failing run is accepted; it moves the anchor")
     add("--only-new", action="store_true", help="add new summarizers and documents, and no more")
+    add("--fresh", action="store_true", help="make a new run, even if the last is still current")
     add("--new-facts", action="store_true", help="derive every document's facts anew")
 
     add = command("review", "check the judge's verdicts, label them and curate facts, in a browser")

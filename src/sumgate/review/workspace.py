@@ -8,7 +8,6 @@ from pathlib import Path
 
 from sumgate import api
 from sumgate.harness.basics.errors import InputError
-from sumgate.harness.gate.evaluate import evaluate
 from sumgate.harness.gate.labelling import count_labels, with_labels
 from sumgate.harness.records.documents import Document
 from sumgate.harness.records.labels import Label
@@ -19,6 +18,7 @@ from sumgate.harness.storage.history import history_of
 from sumgate.harness.storage.json_files import Heading, heading_of, read_run
 from sumgate.harness.suites.ownership import require_own_run
 from sumgate.reports.findings import Findings
+from sumgate.reports.reasons import decided
 from sumgate.review.doubts import Doubt, doubts_in
 
 _RUNS_HELD = 3
@@ -37,7 +37,7 @@ def _read(path: Path) -> Run:
 
 class OpenRun:
     def __init__(self, stored: Run) -> None:
-        self.judged = evaluate(with_labels(stored, [])) if count_labels(stored)[0] else stored
+        self.judged = decided(with_labels(stored, [])) if count_labels(stored)[0] else stored
         """As the judge alone has it."""
         self._labels = frozenset[Label]()
         self._findings = Findings(self.judged)
@@ -56,9 +56,7 @@ class OpenRun:
         """With the verdict worked out again if the labels changed. No model is called."""
         with self._lock:
             if changed := {label.document for label in self._labels ^ frozenset(labels)}:
-                self._findings = Findings(
-                    evaluate(with_labels(self._findings.run, labels, changed))
-                )
+                self._findings = Findings(decided(with_labels(self._findings.run, labels, changed)))
                 self._labels = frozenset(labels)
             return self._findings
 

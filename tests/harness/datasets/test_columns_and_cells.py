@@ -144,3 +144,16 @@ def test_lone_surrogates_and_nuls_are_made_harmless(load):
 
     assert (document.id, document.text) == ("a\ufffd", "bc\ufffd 😀")
     assert json.loads(document.model_dump_json())["facts"][0]["text"] == "\ufffd"
+
+
+def test_forbidden_facts_may_have_a_column_or_a_leading_mark(tmp_path):
+    path = tmp_path / "a.csv"
+    path.write_text(
+        'text,facts,Forbidden\nIt sailed.,"Required: It left.\nFORBIDDEN: It sank.",It burnt.\n'
+    )
+    (document,) = DocumentFiles(path=path).load(tmp_path)
+    assert [(fact.text, fact.required) for fact in document.facts] == [("It left.", True)]
+    assert document.forbidden == ("It burnt.", "It sank.")
+    path.write_text("text,forbidden\nIt sailed.,true\n")
+    with pytest.raises(InputError, match="not yes or no"):
+        DocumentFiles(path=path).load(tmp_path)

@@ -30,8 +30,8 @@ def results(summaries):
     ]
 
 
-def test_there_are_eleven_damages_and_five_harmless_changes():
-    assert [change.harmless for change in CHANGES] == [False] * 11 + [True] * 5
+def test_there_are_thirteen_damages_and_five_harmless_changes():
+    assert [change.harmless for change in CHANGES] == [False] * 13 + [True] * 5
 
 
 def test_a_third_of_the_sentences_go_and_the_rest_keep_their_order():

@@ -6,11 +6,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from sumgate.harness.gate.evaluate import evaluate
 from sumgate.harness.records.documents import Document
 from sumgate.harness.records.rules import Rule
 from sumgate.harness.records.runs import DocumentInfo, Pairing, Run
 from sumgate.harness.records.scores import Measurement, Result, ScoreInfo
+from sumgate.reports.reasons import decided
 from support.samples import FACTS_INFO, judged
 
 ERROR = "error"
@@ -57,7 +57,7 @@ def gate(before, after, score="quality", info=None, required="", strict=False, c
         )
 
     pairings = {"ours": Pairing(baseline=record(before).snapshot("ours"))} if before else {}
-    return evaluate(record(after).model_copy(update={"pairings": pairings}))
+    return decided(record(after).model_copy(update={"pairings": pairings}))
 
 
 def test_copies_of_one_text_count_once():

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 import sumgate
+from sumgate.harness.metrics.preference import at_equal_length
 from sumgate.reports.console import run_text
 from support.judging import between_tags
 from support.threads import CLAIMS, INVENTION, listed, meetings, suite_of
@@ -205,3 +206,15 @@ def test_a_quote_without_its_escapes_and_a_quote_of_nothing_are_answers(serve, s
     (row,) = sumgate.score([{"summary": summary}], [{"rubric": "Blames nobody."}], judge=judge)
 
     assert row["scores"] == {"rubric": 1}
+
+
+def test_length_does_not_excuse_a_longer_summary_that_loses():
+    document = sumgate.Document(id="a", text="It sank.")
+    pairs = [
+        sumgate.SamplePair(
+            *(sumgate.Sample(document, "It sank. " + "You fool. " * k) for k in (n, 0))
+        )
+        for n in range(1, 25)
+    ]
+    assert at_equal_length([-1] * 24, pairs) == [-1] * 24
+    assert at_equal_length([1] * 24, pairs) == [0] * 24

@@ -38,7 +38,7 @@ def power(values, anchor=None, samples=1, other=None, **rule):
     texts = [Document(id=n, text=n, tags=["early"] * (n < 10)) for n in range(len(values))]
     documents = {each.id: DocumentInfo.of(each) for each in texts}
     gate = {"x": [Rule(**{"max_drop": 0.5, "tolerance": 0} | rule)]}
-    return rule_powers(gate, {"x": ScoreInfo()}, pairings, documents, samples)[0]
+    return rule_powers(pairings, gate, {"x": ScoreInfo()}, pairings, documents, samples)[0]
 
 
 def test_one_rule_has_the_power_of_a_t_test():

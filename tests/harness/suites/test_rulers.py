@@ -100,7 +100,7 @@ def test_a_pull_request_that_regrades_what_it_lost_shows_the_targets_verdict(mer
     run = merged.run(undecided, "main")
     assert run.verdict == "pass"
     assert "The facts of 24 documents changed, or their grades" in run.notices[0]
-    assert "the verdict would be fail. ours: critical_recall is 1 worse" in run.notices[0]
+    assert "the verdict would be fail, by ours::critical_recall" in run.notices[0]
     assert (run.folder / "summary.md").read_text().startswith("> **Note:** This change measures")
     git("add", ".")
     git("commit", "-m", "regrade")
