@@ -86,7 +86,7 @@ def _leading(
         for state, rows, sign in (("lost", each.after, 1), ("gained", each.before, -1)):
             for item in each.items(state):
                 for label in labels(item, rows):
-                    net[label] += sign * (item.weight or 1)
+                    net[label] += sign * (1 if item.weight is None else item.weight)
         losers.update(label for label, loss in net.items() if loss > 0)
         gainers.update(label for label, loss in net.items() if loss < 0)
     for label, _ in (losers - gainers).most_common(1):

@@ -44,7 +44,8 @@ class Case:
         self.paired = Paired(self._series(self._before), self.series, units, drawn_before=drawn)
         self.pairs = [self.paired] if self.rule else []
         """The baseline or the other summarizer, and then the anchor, which holds the same rule."""
-        if pairing and pairing.anchor and self.rule and self.rule.compares:
+        is_anchored = self.rule and (self.rule.compares or not self.series.info.paired)
+        if pairing and pairing.anchor and is_anchored and not self._is_default:
             was, now = map(self._series, sides(check.summarizer, Side(anchor=True)))
             self.pairs += [Paired(was, now, units, "anchor", drawn)] if was.results else []
         self.graded = [each for each in self.pairs if is_graded(each)]

@@ -70,10 +70,10 @@ class Paired:
 
         Both sides count as many samples, since more of them would show a rare fault more often.
         """
-        now, sign = self.after.values, self.after.sign
+        now = self.after.levels
         drops = {
-            document: sign * sum(a - b for a, b in zip(was, now[document], strict=False))
-            for document, was in self.before.values.items()
+            document: sum(old - new for old, new in zip(was, now[document], strict=False))
+            for document, was in self.before.levels.items()
             if document in now
         }
         by_family = by_unit(drops, self.units).items()

@@ -85,6 +85,23 @@ class Series:
         return {document: values for document, values in found.items() if values}
 
     @cached_property
+    def levels(self) -> dict[str, list[float]]:
+        """The values as a count reads them. Higher is better.
+
+        A share of claims also moves with their number, so the faults behind it count instead.
+        """
+        if self.info.item != "claim" or self.info.expected:
+            return {name: [self.sign * value for value in own] for name, own in self.values.items()}
+        return {
+            name: [
+                -len({item.id for item in row.of(self.score).items if not item.holds})
+                for row in self.results[name]
+                if value_of(row, self.score) is not None
+            ]
+            for name in self.values
+        }
+
+    @cached_property
     def means(self) -> dict[str, float]:
         return {document: fmean(values) for document, values in self.values.items()}
 

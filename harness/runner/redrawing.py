@@ -15,8 +15,6 @@ from sumgate.harness.runner.scoring import Scoring
 from sumgate.harness.runner.summarizing import Summarizing, Wanted
 from sumgate.harness.suites.loaded import LoadedSuite
 
-_TRIED_FIRST = 5
-
 
 def needs_draws(suite: LoadedSuite, documents: Sequence[Document], *, is_cold: bool) -> bool:
     """Whether a rule would read them. At temperature 0 every fault recurs, which tells nothing."""
@@ -60,7 +58,7 @@ class Redrawing:
 
     async def _varies(self, run: Run, name: str, documents: Sequence[Document]) -> bool:
         known = {(row.document, row.summary) for row in run.results_of(name)}
-        tried = [(document, self._suite.samples) for document in documents[:_TRIED_FIRST]]
+        tried = [(document, self._suite.samples) for document in documents]
         rows = await self._drawn({name: tried})
         return any(
             row.status != "error" and (row.document, row.summary) not in known for row in rows

@@ -6,6 +6,7 @@ from sumgate.harness.basics.errors import SumgateError
 from sumgate.harness.basics.progress import plural, some_of
 from sumgate.harness.execution.runtime import Runtime
 from sumgate.harness.metrics.base import infos_of
+from sumgate.harness.metrics.fields import closed_fields
 from sumgate.harness.records.baselines import Baseline
 from sumgate.harness.records.derived import FACTS
 from sumgate.harness.records.documents import Document, Fact
@@ -29,6 +30,7 @@ from sumgate.harness.storage.choosing import Chosen, rows_at
 from sumgate.harness.storage.sealing import stored_facts
 from sumgate.harness.suites.loaded import LoadedSuite
 from sumgate.harness.suites.measures import under
+from sumgate.harness.text.json_fields import fields_of
 
 
 def ruler_of(suite: LoadedSuite, kept: Ruler | None, runtime: Runtime) -> Ruler:
@@ -39,6 +41,11 @@ def ruler_of(suite: LoadedSuite, kept: Ruler | None, runtime: Runtime) -> Ruler:
     earlier = kept.served if kept and kept.signature == signature else ()
     served = tuple(sorted({call.model for call in calls})) or earlier
     return suite.ruler.model_copy(update={"signature": signature, "served": served})
+
+
+def has_fields(run: Run) -> bool:
+    firsts = ((row for row in run.results_of(name) if not row.sample) for name in run.summarizers)
+    return any(closed_fields(fields_of(row.summary) for row in own) for own in firsts)
 
 
 def judging_in(runtime: Runtime) -> tuple[Judging, ...]:

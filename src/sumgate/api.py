@@ -24,8 +24,9 @@ from sumgate.harness.records.rulers import Ruler
 from sumgate.harness.records.runs import Run
 from sumgate.harness.records.summaries import Summary
 from sumgate.harness.runner.currency import current_run
-from sumgate.harness.runner.pipeline import RunOptions, measure_again, run_suite, with_variation
+from sumgate.harness.runner.pipeline import RunOptions, run_suite
 from sumgate.harness.runner.standalone import run_of_rows, score_rows, summarize_documents
+from sumgate.harness.runner.stored import measure_again, with_variation
 from sumgate.harness.storage.cache import Cache, output_folder
 from sumgate.harness.storage.choosing import Chosen, choose_baseline, replace_baseline
 from sumgate.harness.storage.folders import reserved

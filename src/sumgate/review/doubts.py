@@ -95,12 +95,13 @@ def doubts_in(run: Run) -> list[Doubt]:
                     doubt = Doubt(name, side, score, row, _worded(item, row, was, score), is_own)
                     sure = abs((item.confidence or 0) - 0.5)
                     # Among verdicts that are about as doubtful, the one with most at stake.
+                    stake = 1 if item.weight is None else item.weight
                     rank = (
                         not is_own,
                         item.is_trifle,
                         info.expected,
                         round(sure, 1),
-                        -(item.weight or 1),
+                        -stake,
                     )
                     ranked.setdefault(doubt.key, (rank, doubt))
     return [

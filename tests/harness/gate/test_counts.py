@@ -278,3 +278,9 @@ def test_a_drill_prices_itself_first_and_has_the_two_gravest_damages(serve, caps
         "critical_recall" in failed["swap_main_point"],
         "serious_errors" in failed["settle"],
     ) == (True, True)
+
+
+def test_an_old_wrong_claim_in_a_shorter_summary_is_no_new_one():
+    gate = {"claim_precision": {"count": True}}
+    sumgate.accept(suite_of(listed([*CLAIMS, f"{THREAT}."]), gate=gate))
+    assert sumgate.run(suite_of(listed([*CLAIMS[:2], f"{THREAT}."]), gate=gate)).verdict == "pass"
