@@ -114,7 +114,7 @@ class Source:
         scenario, random, kept = self.scenario, self.random, self._kept()
         is_harmed = is_new and summarizer == "0"
         if is_harmed and self.number < scenario.lost:
-            kept[0] = "no"
+            kept[next(n for n, f in enumerate(self.facts) if f.importance == "critical")] = "no"
         if scenario.required_kept is not None:
             kept.append("fully" if random.random() < scenario.required_kept else "no")
         is_wrong = (is_harmed and self.number < scenario.wrong) or random.random() < self.error

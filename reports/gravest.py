@@ -111,7 +111,7 @@ def _shown(harms: Harms, failing: Sequence[Check]) -> Harms:
     def matters(said: Said) -> bool:
         item = said.change.item
         if not item.is_trifle:
-            return True
+            return bool(failing) or item.is_lost
         return said.change.score == FACTS and (is_on_all or item.kind in kinds)
 
     kept = {name: list(filter(matters, own)) for name, own in harms.items()}
@@ -136,7 +136,9 @@ def stories_of(run: Run) -> Mapping[tuple[str, Side], Story]:
         if harms := _shown(harms_by_document(run, name, side), failing):
             before, after = run.sides(name, side)
             sentences = list(
-                _sentences(harms, _harms(run, after, before), len(by_document(before)))
+                _sentences(
+                    harms, _shown(_harms(run, after, before), failing), len(by_document(before))
+                )
             )
             sentences[0] = "Since the anchor, " * side.anchor + sentences[0]
             if len(run.summarizers) > 1:

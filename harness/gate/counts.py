@@ -33,7 +33,7 @@ def _levels(row: Result, series: Series, scores: Mapping[str, ScoreInfo]) -> Lev
         return {}
     holder = series.info.part_of or series.score
     items = counted_by(series.score, row.of(holder).items) if scores[holder].of_facts else []
-    return {item.id: item.credit for item in items} or {"": series.sign * value}
+    return {item.id: -item.is_lost for item in items} or {"": series.sign * value}
 
 
 class Recurrence:

@@ -86,6 +86,14 @@ class Item(Record):
         return credit_for(self.outcome)
 
     @property
+    def is_lost(self) -> bool:
+        """Of a fact: it is gone, or its owner or deadline is. One without a kind may have either.
+
+        Whether any other is kept fully or in part is where two readings differ most.
+        """
+        return self.credit < 1 if self.kind in ("action", "") else not self.credit
+
+    @property
     def support(self) -> float:
         """The judge's confidence or, where there is none or a label overrules it, the outcome."""
         return self.credit if self.confidence is None or self.is_overruled else self.confidence

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from statistics import fmean
 
+from sumgate.harness.records.derived import BY_KIND, CRITICAL, FACTS, counted_by
 from sumgate.harness.records.rules import BAD_OUTPUT_RULE
 from sumgate.harness.records.runs import by_document
 from sumgate.harness.records.scores import Result, ScoreInfo
@@ -84,19 +85,24 @@ class Series:
         }
         return {document: values for document, values in found.items() if values}
 
+    def _level(self, row: Result, value: float) -> float:
+        if self.score in (FACTS, CRITICAL, *BY_KIND):
+            return -sum(item.is_lost for item in counted_by(self.score, row.of(FACTS).items))
+        if self.info.item == "claim" and not self.info.expected:
+            return -len({item.id for item in row.of(self.score).items if not item.holds})
+        return self.sign * value
+
     @cached_property
     def levels(self) -> dict[str, list[float]]:
-        """The values as a count reads them. Higher is better.
+        """The values as a count reads them, where higher is better.
 
-        A share of claims also moves with their number, so the faults behind it count instead.
+        For facts and claims it reads the faults, since a share also moves with its other items.
         """
-        if self.info.item != "claim" or self.info.expected:
-            return {name: [self.sign * value for value in own] for name, own in self.values.items()}
         return {
             name: [
-                -len({item.id for item in row.of(self.score).items if not item.holds})
+                self._level(row, value)
                 for row in self.results[name]
-                if value_of(row, self.score) is not None
+                if (value := value_of(row, self.score)) is not None
             ]
             for name in self.values
         }

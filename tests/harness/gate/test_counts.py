@@ -284,3 +284,11 @@ def test_an_old_wrong_claim_in_a_shorter_summary_is_no_new_one():
     gate = {"claim_precision": {"count": True}}
     sumgate.accept(suite_of(listed([*CLAIMS, f"{THREAT}."]), gate=gate))
     assert sumgate.run(suite_of(listed([*CLAIMS[:2], f"{THREAT}."]), gate=gate)).verdict == "pass"
+
+
+@pytest.mark.parametrize(("kind", "worse"), [("action", 4), ("", 4), ("finding", 0)])
+def test_a_fact_kept_in_part_counts_as_lost_if_that_may_be_its_deadline(serve, kind, worse):
+    rows = [row | {"facts": [{"text": c, "kind": kind} for c in CLAIMS]} for row in minutes(30)]
+    team = Team(serve(script=honest), rows=rows)
+    run = team.run(lambda n: whole(n).replace(" by Monday", "" if n < 4 else " by Monday"))
+    assert (run.checks[0].comparison.worse, run.exit_code) == (worse, bool(worse))
