@@ -8,7 +8,6 @@ from sumgate.harness.basics.progress import plural
 from sumgate.harness.gate.accept import can_be_accepted
 from sumgate.harness.gate.checks import items_behind
 from sumgate.harness.gate.evaluate import WORST_SHOWN
-from sumgate.harness.gate.standard import OF_FIELDS
 from sumgate.harness.records.changes import all_item_changes, mean_score
 from sumgate.harness.records.rules import Check
 from sumgate.harness.records.runs import Run, by_document, side_of
@@ -43,7 +42,7 @@ def signed(value: float) -> str:
 def describe_change(run: Run, check: Check) -> str:
     """The mean, with what it was and the interval of the change where there is another side."""
     found = check.comparison
-    if found is None or check.score == OF_FIELDS:  # which is the same on both sides
+    if found is None:
         return "" if check.mean is None or check.rule is None else number(check.mean)
     parts = [f"change {signed(change_of(run, check, found.drop))}"]
     if found.drop_low is not None and found.drop_high is not None:

@@ -91,6 +91,8 @@ class Case:
         """Also for a rule with bounds only, so that reports can show before and after."""
         if not (self.rule and self.paired.complete and self.paired.drops):
             return None
+        if self.rule.max_shift is not None:  # an agreement is the same on both sides
+            return None
         p = next((each.p for each in self.columns if each.cause.kind == "steady_drop"), None)
         anchor_drop = self.pairs[1].least_drop if self.pairs[1:] else None
         return self.paired.comparison(self.rule, p, anchor_drop)
@@ -136,5 +138,5 @@ class Case:
             if rule.tests_the_mean and (raw := self.series.info.unadjusted):
                 was, now = (self._series(rows, raw) for rows in (self._before, self._results))
                 yield from check_unadjusted(Paired(was, now, self.paired.units), rule)
-        elif rule.compares and self.paired.complete:
+        elif rule.compares and self.paired.complete and not self.paired.drops:
             yield no_pairs

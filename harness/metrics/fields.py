@@ -3,6 +3,7 @@
 import json
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import ClassVar, Literal
 
 from sumgate.harness.execution.context import Context
@@ -52,12 +53,12 @@ def _item(path: str, own: Fields, other: Fields) -> Item:
     )
 
 
-def _measured(paths: Sequence[str], own: Fields, other: Fields) -> dict[str, Measurement]:
+def _measured(paths: Sequence[str], own: Fields, other: Fields) -> Measurement:
     if not (
         items := tuple(_item(path, own, other) for path in paths if path in own or path in other)
     ):
-        return {OF_FIELDS: Measurement(reason=_NONE)}
-    return {OF_FIELDS: Measurement(sum(item.holds for item in items) / len(items), items=items)}
+        return Measurement(reason=_NONE)
+    return Measurement(sum(item.holds for item in items) / len(items), items=items)
 
 
 class ClosedFields(PairedMetric):
@@ -65,6 +66,7 @@ class ClosedFields(PairedMetric):
         OF_FIELDS: ScoreInfo(
             item="field",
             fault="changed",
+            quotes_summary=True,
             meaning="The share of the JSON's closed fields that agree with the other side.",
         )
     }
@@ -90,4 +92,6 @@ class ClosedFields(PairedMetric):
         read = [(fields_of(own.summary), fields_of(other.summary)) for own, other in pairs]
         # By side, or a value that both have would look as if it recurred.
         paths = sorted({path for side in zip(*read, strict=True) for path in closed_fields(side)})
-        return [[_measured(paths, own, other), _measured(paths, other, own)] for own, other in read]
+        measured = (_measured(paths, own, other) for own, other in read)
+        # The changes are listed once, as this side's.
+        return [[{OF_FIELDS: each}, {OF_FIELDS: replace(each, items=())}] for each in measured]

@@ -46,7 +46,7 @@ async def _checks(
             model = StandIn.install(judge.chat, runtime)
             await failure_on(judge, asking, probes[0], runtime)
             basis = "Cases whose answer is known. The judge is taken to get them right."
-            found.append(model.settle(role="judge", name="checking the judge", basis=basis))
+            found.append(model.settle(role="judge", name="checks", basis=basis))
     return found
 
 

@@ -142,7 +142,7 @@ def test_a_judges_calls_match_with_votes_and_derived_facts(server):
     found = plan(planned)
     assert server.prompts == []
     calls = {each.name: each.calls for each in found.spending}
-    assert calls.pop("checking the judge") == 3
+    assert calls.pop("checks") == 3
     assert calls == {"s": 0, "deriving facts": 1, "fact_recall": 12, "faithfulness": 12}
     sumgate.run(planned)
     assert len(server.prompts) == 25 + 3 * 2 + 3
