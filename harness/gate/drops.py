@@ -14,6 +14,8 @@ from sumgate.harness.stats.results import ALPHA
 FEWEST_DOCUMENTS = 20
 MOST_TURNED_NULL = 0.1
 _BEYOND_NOISE = 0.01
+# Each tag that is tested costs the other rules power, so it must move more than the rest do.
+_STANDS_OUT = 1.5
 
 
 def _reach_of_chance(paired: Paired) -> float:
@@ -48,9 +50,11 @@ def tag_columns(
     for document, drop in paired.drops.items():
         for tag in tags[document]:
             tagged[tag.casefold()][document] = drop
+    whole = sum(map(abs, paired.unit_drops.values()))
     for tag, drops in tagged.items():
         own = by_unit(drops, paired.units)
-        if len(own) < len(paired.unit_drops) and fmean(map(abs, own.values())) > limit:
+        size, others = sum(map(abs, own.values())), len(paired.unit_drops) - len(own)
+        if others and size / len(own) > max(limit, _STANDS_OUT * (whole - size) / others):
             worst = (document for document in paired.worst if document in drops)
             figures = {"drop": fmean(own.values()), "count": len(drops)}
             found = cause("tag", paired.after.score, worst, name=tag, side=paired.side, **figures)
