@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from sumgate.harness.basics.errors import MeasurementError
 from sumgate.harness.gate.evaluate import evaluate
 from sumgate.harness.gate.labelling import with_labels
 from sumgate.harness.gate.pairing import pairing_notices
@@ -36,7 +37,12 @@ async def measured(
     run = await with_paired_scores(run.model_copy(update=update), scoring)
     run = evaluate(with_labels(run, labels))
     run = await redrawing.confirmed(run) if redrawing else run
-    if not (reread := await read_again(run, scoring)):
+    try:
+        reread = await read_again(run, scoring)
+    except MeasurementError as error:  # such as a budget with no room for it
+        notice = f"The verdict rests on the judge's first reading alone. {error}"
+        return run.model_copy(update={"notices": (*run.notices, notice)})
+    if not reread:
         return run
     reread = evaluate(with_labels(reread, labels))
     reread = await redrawing.confirmed(reread) if redrawing else reread

@@ -179,7 +179,7 @@ class DeepevalScore(JudgedMetric):
                 return scored(**{self.name: "the source answers none of the questions with yes"})
             return self._error(
                 f"{llm.name} found no answer in the source to its own questions. "
-                "Use a more capable model."
+                "Name a stronger model."
             )
         is_best = self.is_share and float(value) == float(self.higher_is_better)
         found = {self.name: storable(str(metric.reason))} if metric.reason else {}

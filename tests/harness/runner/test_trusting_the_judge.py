@@ -119,3 +119,9 @@ def test_a_misreading_that_does_not_recur_does_not_block(serve):
     assert (run.verdict, run.results[0].scores["critical_recall"]) == ("pass", 1)
     assert "first reading failed the gate" in run.notices[-1]
     assert decision(0) in run.results[0].of("fact_recall").items[1].text
+
+
+def test_a_failure_stands_where_the_budget_has_no_room_for_a_second_reading(serve):
+    run = Team(serve(script=honest)).run(undecided, budget={"calls": 30})
+    assert (run.verdict, run.stopped) == ("fail", None)
+    assert any("first reading alone" in notice for notice in run.notices)
