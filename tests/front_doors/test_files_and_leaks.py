@@ -202,7 +202,8 @@ def test_a_baseline_holds_derived_facts_only_for_those_who_have_the_source():
     text = "Ann asked for a refund. Call Ann back on 555 0142 about the refund."
     suite = {"documents": [{"id": "a", "text": text}], "summarizers": lead(1)}
     suite |= {"judge": ExactJudge(), "gate": {"fact_recall": {"max_drop": 0.1}}}
-    assert "555" not in sumgate.accept(suite).read_text().replace("0.555", "")
+    stored = sumgate.accept(suite).read_text()
+    assert [words for words in ("555 0142", "Call Ann") if words in stored] == []
 
     class Forgetful(ExactJudge):
         async def list_facts(self, question, context):
